@@ -1,0 +1,1 @@
+"""Files to and from documents. Nothing here imports torch."""

@@ -1,0 +1,5 @@
+import sys
+
+from gmam.cli.main import main
+
+sys.exit(main())

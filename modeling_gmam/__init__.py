@@ -1,0 +1,1 @@
+"""Tensors to tensors. Copied beside saved weights as remote code, so it is flat and self-contained."""
