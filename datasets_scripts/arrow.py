@@ -1,0 +1,87 @@
+"""Documents as a `datasets.Dataset`. Arrow needs one type a column, so `meta` and `attributes` are JSON."""
+
+import json
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any
+
+from datasets import Dataset, Features, List, Value
+
+from processing.documents import Document, make_document
+
+FEATURES = Features(
+    {
+        "id": Value("string"),
+        "text": Value("string"),
+        "components": List(
+            {
+                "start": Value("int32"),
+                "end": Value("int32"),
+                "label": Value("string"),
+                "text": Value("string"),
+                "score": Value("float64"),
+                "attributes": Value("string"),
+            }
+        ),
+        "relations": List(
+            {
+                "source": Value("int32"),
+                "target": Value("int32"),
+                "label": Value("string"),
+                "score": Value("float64"),
+            }
+        ),
+        "flags": List(Value("string")),
+        "meta": Value("string"),
+    }
+)
+
+
+def to_dataset(documents: Iterable[Document]) -> Dataset:
+    rows = [to_row(document) for document in documents]
+    return Dataset.from_dict({name: [row[name] for row in rows] for name in FEATURES}, features=FEATURES)
+
+
+def from_dataset(dataset: Iterable[Mapping[str, Any]]) -> Iterator[Document]:
+    """Yield the checked document of each row. A row without an id gets its number, counted from 1."""
+    for number, row in enumerate(dataset, 1):
+        record = from_row(row)
+        record.setdefault("id", number)
+        yield make_document(record, f"row {number} of the dataset", require_text="text" not in row)
+
+
+def to_row(document: Document) -> dict[str, Any]:
+    return {
+        "id": document.get("id"),
+        "text": document.get("text"),
+        "components": [
+            {"text": None, "score": None, **component, "attributes": _encode(component.get("attributes"))}
+            for component in document.get("components", [])
+        ],
+        "relations": [{"score": None, **relation} for relation in document.get("relations", [])],
+        "flags": document.get("flags", []),
+        "meta": _encode(document.get("meta")),
+    }
+
+
+def from_row(row: Mapping[str, Any]) -> dict[str, Any]:
+    """Undo `to_row`, without checking the result."""
+    record = {key: value for key, value in row.items() if value is not None}
+    if "meta" in record:
+        record["meta"] = _decode(record["meta"])
+    if isinstance(record.get("components"), list):
+        record["components"] = [
+            {**item, "attributes": _decode(item.get("attributes"))} if isinstance(item, dict) else item
+            for item in record["components"]
+        ]
+    return record
+
+
+def _encode(value: Mapping[str, Any] | None) -> str | None:
+    return json.dumps(value, ensure_ascii=False, default=str) if value else None
+
+
+def _decode(value: Any) -> Any:
+    try:
+        return json.loads(value) if isinstance(value, str) else value
+    except (ValueError, RecursionError):
+        return value

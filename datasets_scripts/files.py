@@ -1,0 +1,81 @@
+"""Output that appears whole or not at all."""
+
+import os
+import shutil
+import sys
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from io import TextIOWrapper
+from pathlib import Path
+from typing import TextIO
+
+from processing.documents import InputError
+
+_DESCRIPTOR_FOLDERS = (Path("/dev"), Path("/dev/fd"), Path("/proc/self/fd"))
+
+
+@contextmanager
+def atomic_path(path: str | Path, *, replace_folder: bool = False) -> Iterator[Path]:
+    """Yield a path at which to create a file or a folder, and move that to `path` if the block succeeds.
+
+    A file at `path` is replaced. A folder with anything in it is refused, unless `replace_folder` is set.
+    A device or a pipe can't be replaced, so it is yielded itself.
+    """
+    path = Path(path)
+    if path.exists() and not path.is_dir() and (not path.is_file() or path.parent in _DESCRIPTOR_FOLDERS):
+        yield path
+        return
+    target = Path(os.path.realpath(path))
+    if target.is_dir() and any(target.iterdir()) and not replace_folder:
+        raise InputError(f"{path} is a folder that already holds files. Remove it, or choose another name.")
+    staging = None
+    try:
+        target.parent.mkdir(parents=True, exist_ok=True)
+        staging = Path(tempfile.mkdtemp(prefix=".gmam-", dir=target.parent))
+        draft = staging / target.name
+        yield draft
+        if target.exists():
+            if target.is_dir() != draft.is_dir():
+                kind = "folder" if target.is_dir() else "file"
+                raise InputError(f"{path} is an existing {kind}. Choose another name.")
+            shutil.copymode(target, draft)
+        if target.is_dir():
+            _swap_folder(draft, target)
+        else:
+            draft.replace(target)
+    except OSError as error:
+        # Name the user's path, where the error names none or one that they have never seen.
+        if error.strerror and (error.filename is None or ".gmam-" in str(error.filename)):
+            error.filename = str(path)
+        raise
+    finally:
+        if staging:
+            shutil.rmtree(staging, ignore_errors=True)
+
+
+def _swap_folder(draft: Path, target: Path) -> None:
+    previous = target.rename(draft.with_name(f"{draft.name}.previous"))
+    try:
+        draft.rename(target)
+    except BaseException:
+        previous.rename(target)
+        raise
+
+
+@contextmanager
+def open_output(path: Path | None) -> Iterator[TextIO]:
+    """Open `path` atomically, or standard output if it is None, for UTF-8 text with line ends as written."""
+    if path is None:
+        if isinstance(sys.stdout, TextIOWrapper):
+            sys.stdout.reconfigure(encoding="utf-8", errors="replace", newline="")
+        yield sys.stdout
+        sys.stdout.flush()
+        return
+    if path.is_dir():
+        raise InputError(f"{path} is a folder, and this format is one file. Give -o a file's name.")
+    with (
+        atomic_path(path) as draft,
+        draft.open("a", encoding="utf-8", errors="replace", newline="") as stream,
+    ):
+        yield stream

@@ -1,0 +1,47 @@
+"""Our own documents, as JSON Lines or as a JSON list."""
+
+import json
+from collections.abc import Iterable, Iterator
+from typing import Any, TextIO
+
+from datasets_scripts.json_records import read_json_records
+from datasets_scripts.options import ReadOptions
+from datasets_scripts.records import Record, Results, convert_each
+from datasets_scripts.sources import Source
+from processing.documents import Document, InputError, make_document
+
+# Some readers of lines also break at these, which JSON leaves unescaped.
+_LINE_BREAKS = {"\x85": "\\u0085", "\u2028": "\\u2028", "\u2029": "\\u2029"}
+
+
+def read(source: Source, options: ReadOptions) -> Results:
+    return read_records(read_json_records(source, options.encoding), source, options)
+
+
+def read_records(records: Iterable[Record | InputError], source: Source, options: ReadOptions) -> Results:
+    def convert(record: Record) -> Iterator[Document]:
+        values = record.values
+        if values.get("id") in (None, ""):
+            values = {**values, "id": f"{source.id}-{record.number}"}
+        yield make_document(values, record.place, require_text=options.require_text)
+
+    return convert_each(records, convert)
+
+
+def to_line(value: Any) -> str:
+    line = json.dumps(value, ensure_ascii=False, default=str)
+    for character, escape in _LINE_BREAKS.items():
+        line = line.replace(character, escape)
+    return line
+
+
+def write(documents: Iterable[Document], stream: TextIO) -> None:
+    for document in documents:
+        stream.write(to_line(document) + "\n")
+
+
+def write_list(values: Iterable[Any], stream: TextIO) -> None:
+    stream.write("[")
+    for index, value in enumerate(values):
+        stream.write(f"{',' if index else ''}\n{to_line(value)}")
+    stream.write("\n]\n")

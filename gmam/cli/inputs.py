@@ -1,0 +1,73 @@
+"""The input and output options that commands share."""
+
+import argparse
+from collections.abc import Iterable
+from pathlib import Path
+
+from datasets_scripts.files import open_output
+from datasets_scripts.reading import READERS, ReadOptions
+from datasets_scripts.writing import WRITERS, choose_format, write_documents
+from processing.documents import Document
+
+
+def add_input_arguments(parser: argparse.ArgumentParser) -> None:
+    """Add the options that say how to read. Each command declares its own positional inputs."""
+    group = parser.add_argument_group("reading")
+    group.add_argument(
+        "--input-format",
+        choices=list(READERS),
+        metavar="F",
+        help=f"one of {', '.join(READERS)} (default: told from the extension and the keys)",
+    )
+    group.add_argument("--encoding", help="such as cp1251 (default: UTF-8, UTF-16 or Windows-1252)")
+    group.add_argument(
+        "--text-column",
+        action="append",
+        dest="text_columns",
+        metavar="C",
+        help="a column of texts, by name or by number from 1; may be repeated (default: every column of prose)",
+    )
+    group.add_argument(
+        "--id-column", metavar="C", help="the column of ids (default: the leftmost unique one)"
+    )
+    group.add_argument("--sheet", help="a workbook's sheet, by name or by number from 1")
+
+
+def read_options(arguments: argparse.Namespace, *, require_text: bool = True) -> ReadOptions:
+    return ReadOptions(
+        input_format=arguments.input_format,
+        encoding=arguments.encoding,
+        text_columns=tuple(arguments.text_columns or ()),
+        id_column=arguments.id_column,
+        require_text=require_text,
+        sheet=arguments.sheet,
+    )
+
+
+def add_output_arguments(parser: argparse.ArgumentParser) -> None:
+    formats = [*WRITERS, "html"]
+    group = parser.add_argument_group("writing")
+    group.add_argument(
+        "--format",
+        choices=formats,
+        metavar="F",
+        help=f"one of {', '.join(formats)} (default: from -o, else text on a terminal and jsonl in a pipe)",
+    )
+    group.add_argument(
+        "-o", "--output", type=_output_path, metavar="PATH", help="where to write (default: standard output)"
+    )
+
+
+def write_output(documents: Iterable[Document], arguments: argparse.Namespace) -> None:
+    format = choose_format(arguments.format, arguments.output)
+    if format == "html":
+        from gmam.report.view import write_html
+
+        with open_output(arguments.output) as stream:
+            write_html(documents, stream)
+    else:
+        write_documents(documents, arguments.output, format)
+
+
+def _output_path(value: str) -> Path | None:
+    return None if value == "-" else Path(value)
