@@ -1,0 +1,1 @@
+"""Compare predicted argument graphs with gold ones. Only `load_metric` imports torch."""

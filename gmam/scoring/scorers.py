@@ -1,0 +1,51 @@
+"""Component F1 and relation F1, end to end, under any of the published scorers."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from gmam.scoring.counts import CountsByLabel, count_matches, merge, rows, total
+from gmam.scoring.items import choose_scorer
+from gmam.scoring.overlap import snap_to_gold
+from gmam.scoring.pairing import pair_documents
+from processing.documents import Document
+
+Tally = dict[str, CountsByLabel]  # one document's counts, for each kind of item
+
+
+def score(
+    gold: Iterable[Document], predicted: Iterable[Document], scorer: str = "gmam", *, overlap: float = 1.0
+) -> dict[str, Any]:
+    """Micro-averaged precision, recall and F1 from 0 to 100, and a table by label, for both kinds of item.
+
+    With `overlap` below 1, a span is right when it shares that much of the longer of it and a gold span.
+    """
+    tallies = tally(gold, predicted, scorer, overlap=overlap)
+    components = merge(counts["component"] for counts in tallies)
+    relations = merge(counts["relation"] for counts in tallies)
+    return {
+        "scorer": scorer,
+        "overlap": overlap,
+        "documents": len(tallies),
+        **total(components).rates("component_"),
+        **total(relations).rates("relation_"),
+        "mean_f1": (total(components).f1 + total(relations).f1) / 2,
+        "component_labels": rows(components),
+        "relation_labels": rows(relations),
+    }
+
+
+def tally(
+    gold: Iterable[Document], predicted: Iterable[Document], scorer: str = "gmam", *, overlap: float = 1.0
+) -> list[Tally]:
+    """The counts behind `score`, for each document in gold's order."""
+    pairs = pair_documents(gold, predicted)
+    items = choose_scorer(scorer, [expected for expected, _ in pairs])
+    if overlap != 1:
+        pairs = [(expected, snap_to_gold(expected, found, overlap)) for expected, found in pairs]
+    return [
+        {
+            "component": count_matches(items.components(expected), items.components(found)),
+            "relation": count_matches(items.relations(expected), items.relations(found)),
+        }
+        for expected, found in pairs
+    ]
