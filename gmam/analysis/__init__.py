@@ -1,0 +1,1 @@
+"""From graphs to a summary: screening, copies, requests and their groups."""

@@ -1,0 +1,1 @@
+"""The report page and the view of one document."""
