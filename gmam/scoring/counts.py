@@ -1,7 +1,7 @@
 """Count matching items, and turn counts into precision, recall and F1."""
 
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -38,6 +38,7 @@ class Counts:
 
 
 CountsByLabel = dict[str, Counts]
+Tally = dict[str, CountsByLabel]  # for each kind of item, such as "component"
 
 
 def percent(part: float, whole: float) -> float:
@@ -59,6 +60,10 @@ def merge(tables: Iterable[CountsByLabel]) -> CountsByLabel:
         for label, counts in table.items():
             merged[label] += counts
     return dict(sorted(merged.items()))
+
+
+def add_up(tallies: Sequence[Tally]) -> Tally:
+    return {kind: merge(tally[kind] for tally in tallies) for kind in tallies[0]}
 
 
 def total(table: CountsByLabel) -> Counts:

@@ -4,12 +4,12 @@ from collections.abc import Iterable
 from statistics import fmean
 from typing import Any
 
-from gmam.scoring.counts import CountsByLabel, Item, count_matches, merge, rows, total
+from gmam.scoring.counts import CountsByLabel, Item, Tally, add_up, count_matches, rows, total
 from gmam.scoring.items import links, span, typed_spans
 from gmam.scoring.pairing import pair_documents
-from gmam.scoring.scorers import Tally
 from processing.documents import Document, InputError
 
+GIVEN_SPANS = "given-spans"
 # CDCP's test set has a single one, which would be a fifth of the macro average.
 RARE_TYPE = "reference"
 
@@ -21,18 +21,23 @@ def score_given_spans(gold: Iterable[Document], predicted: Iterable[Document]) -
     for all gold links when every pair is predicted, as with a threshold of 0.
     """
     tallies = tally_given_spans(gold, predicted)
-    types, pairs, labels = (merge(counts[kind] for counts in tallies) for kind in ("type", "link", "label"))
-    scores = {
-        "scorer": "given-spans",
+    counts = add_up(tallies)
+    return {
+        "scorer": GIVEN_SPANS,
         "documents": len(tallies),
-        **total(pairs).rates("link_"),
-        "type_f1": _macro_f1(types),
-        "mean_f1": (total(pairs).f1 + _macro_f1(types)) / 2,
+        **rates_given_spans(counts),
+        "type_labels": rows(counts["type"]),
+        "link_labels": rows(counts["label"]),
     }
-    if RARE_TYPE in types and types[RARE_TYPE].gold:
-        common = {label: counts for label, counts in types.items() if label != RARE_TYPE}
-        scores["type_f1_without_reference"] = _macro_f1(common)
-    return {**scores, "type_labels": rows(types), "link_labels": rows(labels)}
+
+
+def rates_given_spans(counts: Tally) -> dict[str, float]:
+    types, pairs = counts["type"], total(counts["link"])
+    rates = {**pairs.rates("link_"), "type_f1": _macro_f1(types)}
+    if RARE_TYPE in types:
+        common = {label: row for label, row in types.items() if label != RARE_TYPE}
+        rates["type_f1_without_reference"] = _macro_f1(common)
+    return {**rates, "mean_f1": (pairs.f1 + rates["type_f1"]) / 2}
 
 
 def tally_given_spans(gold: Iterable[Document], predicted: Iterable[Document]) -> list[Tally]:

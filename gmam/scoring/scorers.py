@@ -3,13 +3,11 @@
 from collections.abc import Iterable
 from typing import Any
 
-from gmam.scoring.counts import CountsByLabel, count_matches, merge, rows, total
+from gmam.scoring.counts import Tally, add_up, count_matches, rows, total
 from gmam.scoring.items import choose_scorer
 from gmam.scoring.overlap import snap_to_gold
 from gmam.scoring.pairing import pair_documents
 from processing.documents import Document
-
-Tally = dict[str, CountsByLabel]  # one document's counts, for each kind of item
 
 
 def score(
@@ -20,17 +18,23 @@ def score(
     With `overlap` below 1, a span is right when it shares that much of the longer of it and a gold span.
     """
     tallies = tally(gold, predicted, scorer, overlap=overlap)
-    components = merge(counts["component"] for counts in tallies)
-    relations = merge(counts["relation"] for counts in tallies)
+    counts = add_up(tallies)
     return {
         "scorer": scorer,
         "overlap": overlap,
         "documents": len(tallies),
-        **total(components).rates("component_"),
-        **total(relations).rates("relation_"),
-        "mean_f1": (total(components).f1 + total(relations).f1) / 2,
-        "component_labels": rows(components),
-        "relation_labels": rows(relations),
+        **rates(counts),
+        "component_labels": rows(counts["component"]),
+        "relation_labels": rows(counts["relation"]),
+    }
+
+
+def rates(counts: Tally) -> dict[str, float]:
+    components, relations = total(counts["component"]), total(counts["relation"])
+    return {
+        **components.rates("component_"),
+        **relations.rates("relation_"),
+        "mean_f1": (components.f1 + relations.f1) / 2,
     }
 
 
