@@ -116,9 +116,10 @@ _RULES = {
         [To whom it may concern|To Whom It May Concern|Ladies and Gentlemen|{official} {family}][,|:]
         [Hello|Hi|Hi there|Good morning|Good afternoon|Good evening|Greetings|Hello all|Dear all][,|.|!|,]
     """,
-    "remarks": "[comments|remarks|views|feedback|input|observations|thoughts]",
+    "remarks": "[comments|comments|remarks|views|responses|observations|thoughts]",
     "respond": """
-        [comment|respond|weigh in|be heard|[submit|provide|share|offer] [|these |our |my ]{remarks}]
+        [comment|respond|weigh in|be heard|give [input|feedback]]
+        [submit|provide|share|offer] [|these |our |my ]{remarks}
     """,
     "matter": "[the {paper}|this {paper}|this matter|this issue|the above docket|{docket}|the {topic}]",
     "comment_on": "[comment on|respond to|[submit|provide|offer] {remarks} [on|regarding]] {matter}",
@@ -127,7 +128,7 @@ _RULES = {
         [I|We] [appreciate|welcome|appreciate having] the [opportunity|chance] to [{respond}|{comment_on}].
         [The |]{organisation} [appreciates the opportunity|is pleased|writes] to {comment_on}.
         [I am writing|I'm writing|We write|I write|We are writing] [to {comment_on}|{about} {matter}].
-        [Please accept|Here are|Below are|These are] [my|our] {remarks} [on|about] {matter}.
+        [Please accept|Here are|Below are|These are] [my|our] [comments|remarks] [on|about] {matter}.
         [On behalf of {organisation}, I submit|We respectfully submit] [these|the following] {remarks}.
         [My name is {name}|This is {name} from {town}|I hope this [message|letter|email] finds you well].
     """,
@@ -137,7 +138,7 @@ _RULES = {
         [Thank you|Thanks|Many thanks|Thank you very much|Thanks again|Thank you in advance][.|!|.]
         [Thank you|Thanks|Thank you again|We thank you|Thanks so much] for {favour}[.|.|!]
         [Thank you|Thanks] for {favour}[.|.|!]
-        [I appreciate|We appreciate|I am grateful for|We are grateful for] {favour}.
+        [I appreciate|We appreciate|I am grateful for|We are grateful for] your [time|attention|help].
     """,
     "favour": """
         your [time|consideration|attention|time and consideration|attention to {matter}]
