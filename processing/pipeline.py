@@ -1,0 +1,160 @@
+"""The `argument-mining` pipeline: strings or documents in, documents out."""
+
+import os
+from array import array
+from collections import OrderedDict
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from typing import Any
+
+import torch
+from transformers import Pipeline
+
+from .batching import batches_by_length
+from .documents import Document, InputError, make_document
+from .windows import Window
+
+# Bounds on memory: what is read ahead to sort by length, and the graphs kept for exact copies.
+_LOOK_AHEAD_TOKENS = 32_768
+_LOOK_AHEAD_TEXTS = 1024
+_CACHED_WINDOWS = 4096
+_BATCH_TOKENS_CPU = 4096
+_BATCH_TOKENS_GPU = 16_384
+
+Encoded = tuple[Document, list[Window]]
+
+
+class ArgumentMiningPipeline(Pipeline):
+    """A string or a document gives a document; a list of them gives a list; a generator gives a generator.
+
+    Keyword arguments, here or in a call:
+        threshold: Drop links that score below this, in place of the model's own threshold.
+        given_spans: Keep each document's own components, and only type and link them.
+        num_beams: The beam width of a model that generates.
+        batch_size: The most windows in a batch. By default batches are sized by their subwords.
+    """
+
+    _load_processor = True
+    _load_tokenizer = False
+    _load_image_processor = False
+    _load_feature_extractor = False
+    _pipeline_calls_generate = False
+
+    processor: Any
+    model: Any
+
+    def __call__(self, inputs: Any, **options: Any) -> Any:  # type: ignore[override]
+        if isinstance(inputs, str | Mapping):
+            return next(self.stream([inputs], **options))
+        if not isinstance(inputs, Iterable) or isinstance(inputs, bytes):
+            raise InputError(f"Expected a string, a document or a list of them, not {type(inputs).__name__}.")
+        documents = self.stream(inputs, **options)
+        return documents if isinstance(inputs, Iterator) else list(documents)
+
+    def stream(
+        self,
+        inputs: Iterable[str | Mapping[str, Any]],
+        *,
+        batch_size: int | None = None,
+        on_error: Callable[[InputError], None] | None = None,
+        **options: Any,
+    ) -> Iterator[Document]:
+        """Predict lazily, in input order and bounded memory. With `on_error`, a bad input costs only itself."""
+        options = {**self._forward_params, **self._sanitize_parameters(**options)[1]}
+        given_spans = options.get("given_spans", False)
+        cache: OrderedDict[Any, Any] = OrderedDict()
+        for chunk in _look_ahead(self._encode_all(inputs, given_spans, on_error)):
+            windows = [window for _, found in chunk for window in found]
+            graphs = iter(self._predict_once_each(windows, cache, batch_size or self._batch_size, options))
+            for document, found in chunk:
+                yield self.postprocess(
+                    (document, found, [next(graphs) for _ in found]), given_spans=given_spans
+                )
+
+    def _sanitize_parameters(self, **options: Any) -> tuple[dict[str, Any], dict[str, Any], dict[str, Any]]:
+        if unknown := options.keys() - {"threshold", "given_spans", "num_beams"}:
+            raise TypeError(f"Unknown options: {', '.join(sorted(unknown))}.")
+        options = {name: value for name, value in options.items() if value is not None}
+        if not 0 <= options.get("threshold", 0) <= 1:
+            raise InputError(f"The threshold must lie between 0 and 1, not {options['threshold']}.")
+        if options.get("num_beams", 1) < 1:
+            raise InputError(f"The number of beams must be 1 or more, not {options['num_beams']}.")
+        return {}, options, {}
+
+    def preprocess(self, item: Any, place: str = "input", given_spans: bool = False) -> Encoded:  # type: ignore[override]
+        record = dict(item) if isinstance(item, Mapping) else {"text": item}
+        if record.get("id") is not None:
+            place = f"document {record['id']}"
+        if given_spans and "components" not in record:
+            raise InputError(f'{place}: given spans need a document with "components".')
+        if not given_spans:
+            record.update(components=[], relations=[])
+        document = make_document(record, place)
+        try:
+            return document, self.processor.encode(document, given_spans=given_spans)
+        except InputError as error:
+            raise InputError(f"{place}: {error}") from None
+
+    def _forward(self, windows: list[Window], given_spans: bool = False, **options: Any) -> list[Any]:  # type: ignore[override]
+        batch = self.processor.collate(windows, spans=given_spans)
+        with torch.inference_mode():
+            return self.model.predict(**self._ensure_tensor_on_device(batch, self.model.device), **options)
+
+    def postprocess(
+        self, predicted: tuple[Document, list[Window], list[Any]], given_spans: bool = False
+    ) -> Document:  # type: ignore[override]
+        forest = self.model.config.graph_shape == "forest"
+        return self.processor.make_document(*predicted, given_spans=given_spans, forest=forest)
+
+    def save_pretrained(self, save_directory: str | os.PathLike[str], **kwargs: Any) -> None:
+        self.model.save_pretrained(save_directory, **kwargs)
+        self.processor.save_pretrained(os.fspath(save_directory))
+
+    def _encode_all(
+        self, inputs: Iterable[Any], given_spans: bool, on_error: Callable[[InputError], None] | None
+    ) -> Iterator[Encoded]:
+        for index, item in enumerate(inputs):
+            try:
+                document, windows = self.preprocess(item, f"input {index}", given_spans)
+            except InputError as error:
+                if on_error is None:
+                    raise
+                on_error(error)
+            else:
+                yield {"id": str(index)} | document, windows
+
+    def _predict_once_each(
+        self,
+        windows: list[Window],
+        cache: OrderedDict[Any, Any],
+        batch_size: int | None,
+        options: dict[str, Any],
+    ) -> list[Any]:
+        keys = [(array("I", w.input_ids + w.word_starts).tobytes(), tuple(w.spans)) for w in windows]
+        unseen = list(
+            {key: window for key, window in zip(keys, windows, strict=True) if key not in cache}.items()
+        )
+        max_tokens = _BATCH_TOKENS_CPU if self.model.device.type == "cpu" else _BATCH_TOKENS_GPU
+        for batch in batches_by_length([len(window.input_ids) for _, window in unseen], max_tokens):
+            step = batch_size or len(batch)
+            for part in (batch[start : start + step] for start in range(0, len(batch), step)):
+                graphs = self._forward([unseen[index][1] for index in part], **options)
+                cache.update(zip((unseen[index][0] for index in part), graphs, strict=True))
+        graphs = [cache[key] for key in keys]
+        for key in keys:
+            cache.move_to_end(key)
+        while len(cache) > _CACHED_WINDOWS:
+            cache.popitem(last=False)
+        return graphs
+
+
+def _look_ahead(encoded: Iterator[Encoded]) -> Iterator[list[Encoded]]:
+    chunk: list[Encoded] = []
+    tokens = 0
+    for document, windows in encoded:
+        chunk.append((document, windows))
+        tokens += sum(len(window.input_ids) for window in windows)
+        if tokens >= _LOOK_AHEAD_TOKENS or len(chunk) >= _LOOK_AHEAD_TEXTS:
+            yield chunk
+            chunk, tokens = [], 0
+    if chunk:
+        yield chunk
