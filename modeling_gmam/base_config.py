@@ -1,0 +1,60 @@
+"""The settings that both models share."""
+
+from dataclasses import field
+from typing import Any, ClassVar
+
+from transformers import PreTrainedConfig
+
+FORMAT_VERSION = 1
+
+
+class ArgumentMiningConfig(PreTrainedConfig):
+    """
+    Args:
+        format_version: The version of the saved folder. A newer one than this code knows is refused.
+        text_config: The config of the pretrained backbone.
+        base_model: The name that the backbone was loaded by.
+        component_labels, relation_labels: The label names, in the order of the model's outputs.
+        graph_shape: `free`, or `forest` for at most one target a component and no cycles.
+        link_threshold, given_spans_threshold: The least score of a link, end to end and with spans given.
+        calibration: A slope and an offset for each of `boundary`, `label` and `link` probabilities.
+    """
+
+    choices: ClassVar[dict[str, tuple[str, ...]]] = {"graph_shape": ("free", "forest")}
+
+    format_version: int = FORMAT_VERSION
+    text_config: Any = None
+    base_model: str | None = None
+    component_labels: list[str] = field(default_factory=lambda: ["claim", "premise"])
+    relation_labels: list[str] = field(default_factory=lambda: ["supports", "attacks"])
+    graph_shape: str = "free"
+    link_threshold: float = 0.0
+    given_spans_threshold: float = 0.0
+    calibration: dict[str, list[float]] = field(default_factory=dict)
+
+    def __post_init__(self, **kwargs: Any) -> None:
+        if self.format_version > FORMAT_VERSION:
+            raise ValueError(
+                f"This model was saved in format version {self.format_version}, and this release of gmam "
+                f"reads up to version {FORMAT_VERSION}. Upgrade gmam."
+            )
+        for name, allowed in self.choices.items():
+            if getattr(self, name) not in allowed:
+                raise ValueError(f"{name} must be one of {', '.join(allowed)}, not {getattr(self, name)!r}.")
+        super().__post_init__(**kwargs)
+        self.custom_pipelines = {
+            "argument-mining": {"impl": "pipeline.ArgumentMiningPipeline", "pt": ["AutoModel"]}
+        }
+
+    @property
+    def finds_spans(self) -> bool:
+        return True
+
+    @property
+    def loss_weights(self) -> dict[str, float]:
+        raise NotImplementedError
+
+    @property
+    def decoding_grid(self) -> dict[str, list[float]]:
+        """Settings to choose on dev data after training, with the values to try."""
+        return {}

@@ -1,0 +1,84 @@
+"""The biaffine parser's settings."""
+
+from typing import Any, ClassVar
+
+from transformers import AutoConfig
+from transformers.configuration_utils import SubConfigSpec
+
+from .base_config import ArgumentMiningConfig
+
+
+class BiaffineConfig(ArgumentMiningConfig):
+    """The defaults are the starter's. recipes/cdcp-biaffine-paper.yaml has those of Morio et al. (2020).
+
+    Args:
+        word_features: `encoder` (its top layer, tuned), `layer_mix` (frozen, under a learned mix of its
+            layers) or `embeddings` (its frozen word embeddings alone).
+        encode_spans_alone: Hide the rest of the text from each span's word features, as the paper does.
+        segmenter: Find spans. Without it they must be given.
+        shared_lstm_size: The width of each direction of the BiLSTM over a span's words; 0 for none.
+        task_specific: TSP: types and edges each get their own span attention and BiLSTM.
+        task_lstm_size, task_lstm_layers: The BiLSTM over spans.
+        residual_task_lstm: Project spans to that BiLSTM's width, and add its output to them.
+        span_context: Also describe a span by its first word and the word before, where connectives stand.
+        type_feedback: Show the edge task the predicted types.
+        pair_mlp_size: The width of an MLP over source, target and distance that adds to each edge; 0 for none.
+        edge_bias: Added to every edge logit, since most pairs are unlinked.
+        *_loss_weight: The paper's lambdas, and the segmenter's. One alone gives single-task training.
+    """
+
+    model_type = "gmam-biaffine"
+    sub_configs_defaults = {"text_config": SubConfigSpec(AutoConfig, model_type="roberta")}
+    choices: ClassVar[dict[str, tuple[str, ...]]] = {
+        **ArgumentMiningConfig.choices,
+        "word_features": ("encoder", "layer_mix", "embeddings"),
+    }
+
+    link_threshold: float = 0.25
+    given_spans_threshold: float = 0.5
+    word_features: str = "encoder"
+    encode_spans_alone: bool = False
+    segmenter: bool = True
+    shared_lstm_size: int = 0
+    task_specific: bool = True
+    task_lstm_size: int = 128
+    task_lstm_layers: int = 1
+    residual_task_lstm: bool = True
+    span_context: bool = True
+    type_feedback: bool = True
+    mlp_size: int = 256
+    pair_mlp_size: int = 256
+    edge_bias: float = -2.0
+    input_dropout: float = 0.1
+    recurrent_dropout: float = 0.0
+    output_dropout: float = 0.1
+    mlp_dropout: float = 0.1
+    edge_loss_weight: float = 1.0
+    label_loss_weight: float = 0.3
+    type_loss_weight: float = 1.0
+    segmenter_loss_weight: float = 1.0
+
+    def __post_init__(self, **kwargs: Any) -> None:
+        if self.segmenter and self.encode_spans_alone:
+            raise ValueError("encode_spans_alone needs given spans: set segmenter to false.")
+        if self.type_feedback and not self.task_specific:
+            raise ValueError("type_feedback needs task_specific layers: set one to match the other.")
+        super().__post_init__(**kwargs)
+
+    @property
+    def finds_spans(self) -> bool:
+        return self.segmenter
+
+    @property
+    def loss_weights(self) -> dict[str, float]:
+        return {name: getattr(self, f"{name}_loss_weight") for name in ("edge", "label", "type", "segmenter")}
+
+
+class BiaffineEnsembleConfig(BiaffineConfig):
+    model_type = "gmam-biaffine-ensemble"
+
+    num_members: int = 3
+
+
+BiaffineConfig.register_for_auto_class()
+BiaffineEnsembleConfig.register_for_auto_class()

@@ -1,0 +1,128 @@
+"""The layers of Morio et al. (2020): task-specific span encoders (TSP) and biaffine pair scorers (PLBA)."""
+
+import torch
+from torch import Tensor, nn
+from torch.nn.utils.rnn import pack_padded_sequence, pad_packed_sequence
+
+from .biaffine_config import BiaffineConfig
+from .layers import SpanAttention, take
+
+_LENGTH_BUCKETS = (2, 3, 5, 8, 12, 16, 24, 32, 48, 64)
+_LENGTH_SIZE = 32
+_DISTANCE_BUCKETS = (-11, -7, -5, -3, -2, -1, 0, 1, 2, 3, 4, 6, 8, 12)
+
+
+class LayerMix(nn.Module):
+    """A softmax-weighted sum of an encoder's layers (appendix A.1)."""
+
+    def __init__(self, layers: int) -> None:
+        super().__init__()
+        self.weight = nn.Parameter(torch.zeros(layers))
+
+    def forward(self, layers: tuple[Tensor, ...]) -> Tensor:
+        return torch.stack(layers, dim=-1).float() @ self.weight.float().softmax(dim=0)
+
+
+class BiLSTM(nn.Module):
+    def __init__(self, input_size: int, hidden_size: int, layers: int, config: BiaffineConfig) -> None:
+        super().__init__()
+        between = config.output_dropout if layers > 1 else 0.0
+        self.lstm = nn.LSTM(
+            input_size, hidden_size, layers, batch_first=True, bidirectional=True, dropout=between
+        )
+        self.recurrent_dropout = config.recurrent_dropout
+        self.output_dropout = nn.Dropout(config.output_dropout)
+
+    def forward(self, states: Tensor, lengths: Tensor) -> Tensor:
+        packed = pack_padded_sequence(
+            states, lengths.clamp(min=1).cpu(), batch_first=True, enforce_sorted=False
+        )
+        # Zeroing columns of the recurrent weights drops the same hidden units at every step.
+        dropped = {
+            name: weight * nn.functional.dropout(torch.ones_like(weight[0]), self.recurrent_dropout)
+            for name, weight in self.lstm.named_parameters()
+            if name.startswith("weight_hh") and self.training and self.recurrent_dropout
+        }
+        output, _ = torch.func.functional_call(self.lstm, dropped, (packed,))
+        return self.output_dropout(
+            pad_packed_sequence(output, batch_first=True, total_length=states.shape[1])[0]
+        )
+
+
+class SpanEncoder(nn.Module):
+    """One task's view of a text's spans (section 4.1): last word, attention and length, then a BiLSTM."""
+
+    def __init__(self, word_size: int, extra_size: int, config: BiaffineConfig) -> None:
+        super().__init__()
+        self.span_context = config.span_context
+        self.attention = SpanAttention(word_size, config.task_lstm_size)
+        self.length = nn.Embedding(len(_LENGTH_BUCKETS) + 1, _LENGTH_SIZE)
+        size = (4 if config.span_context else 2) * word_size + _LENGTH_SIZE + extra_size
+        self.projection = None
+        if config.residual_task_lstm:
+            width = 2 * config.task_lstm_size
+            self.projection = nn.Sequential(nn.Linear(size, width), nn.GELU(), nn.Dropout(config.mlp_dropout))
+            size = width
+        self.lstm = BiLSTM(size, config.task_lstm_size, config.task_lstm_layers, config)
+
+    def forward(self, words: Tensor, spans: Tensor, extra: Tensor | None = None) -> Tensor:
+        """`words` (batch, words, size) and `spans` (batch, spans, 2) give (batch, spans, 2 * LSTM size)."""
+        first, last = spans.unbind(dim=-1)
+        length = torch.bucketize(last - first + 1, first.new_tensor(_LENGTH_BUCKETS), right=True)
+        parts = [take(words, last), self.attention(words, spans), self.length(length)]
+        if self.span_context:
+            parts += [take(words, first), take(words, first - 1) * (first > 0).unsqueeze(-1)]
+        states = torch.cat(parts if extra is None else [*parts, extra], dim=-1)
+        counts = (first >= 0).sum(dim=1)
+        if self.projection is None:
+            return self.lstm(states, counts)
+        states = self.projection(states)
+        return states + self.lstm(states, counts)
+
+
+class Biaffine(nn.Module):
+    """Section 4.2: `[x; 1] U_k y` for every source x, target y and output k."""
+
+    def __init__(self, size: int, outputs: int) -> None:
+        super().__init__()
+        self.weight = nn.Parameter(torch.zeros(outputs, size + 1, size))
+
+    def forward(self, sources: Tensor, targets: Tensor) -> Tensor:
+        """Two tensors of (batch, spans, size) give (batch, source, target, outputs)."""
+        sources = nn.functional.pad(sources, (0, 1), value=1.0)
+        return torch.einsum("bskj,btj->bstk", torch.einsum("bsi,kij->bskj", sources, self.weight), targets)
+
+
+class PairScorer(nn.Module):
+    """An MLP for each end of a pair, then the biaffine product."""
+
+    def __init__(self, span_size: int, outputs: int, config: BiaffineConfig) -> None:
+        super().__init__()
+        self.source, self.target = (
+            nn.Sequential(nn.Linear(span_size, config.mlp_size), nn.ReLU(), nn.Dropout(config.mlp_dropout))
+            for _ in range(2)
+        )
+        self.biaffine = Biaffine(config.mlp_size, outputs)
+
+    def forward(self, spans: Tensor) -> Tensor:
+        return self.biaffine(self.source(spans), self.target(spans))
+
+
+class DistanceScorer(nn.Module):
+    """Scores a pair knowing how far apart it stands, and in which order, which a biaffine product can't see."""
+
+    def __init__(self, span_size: int, hidden_size: int) -> None:
+        super().__init__()
+        self.source = nn.Linear(span_size, hidden_size)
+        self.target = nn.Linear(span_size, hidden_size)
+        self.distance = nn.Embedding(len(_DISTANCE_BUCKETS) + 1, hidden_size)
+        self.score = nn.Sequential(nn.GELU(), nn.Linear(hidden_size, 1))
+
+    def forward(self, spans: Tensor) -> Tensor:
+        positions = torch.arange(spans.shape[1], device=spans.device)
+        buckets = torch.bucketize(
+            positions - positions[:, None], positions.new_tensor(_DISTANCE_BUCKETS), right=True
+        )
+        return self.score(
+            self.source(spans).unsqueeze(2) + self.target(spans).unsqueeze(1) + self.distance(buckets)
+        )

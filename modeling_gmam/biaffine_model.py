@@ -1,0 +1,256 @@
+"""The TSP + PLBA parser of Morio et al. (2020), over any Hugging Face encoder, with a segmenter of its own."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, Self
+
+import torch
+from torch import Tensor, nn
+from transformers import AutoModel, PreTrainedModel
+from transformers import initialization as init
+
+from .base_model import ArgumentMiningModel, ArgumentMiningOutput
+from .biaffine_config import BiaffineConfig, BiaffineEnsembleConfig
+from .biaffine_decoding import propose_graphs
+from .biaffine_layers import Biaffine, BiLSTM, DistanceScorer, LayerMix, PairScorer, SpanEncoder
+from .graphs import Graph
+from .layers import encode_unpadded, mlp, pool_words
+from .segmenter import Segmenter, segmentation_loss
+
+
+@dataclass
+class BiaffineOutput(ArgumentMiningOutput):
+    """Logits for types (batch, spans, types), edges (batch, source, target) and labels (..., labels)."""
+
+    type_logits: Any = None
+    edge_logits: Any = None
+    label_logits: Any = None
+
+
+class BiaffineForArgumentMining(ArgumentMiningModel):
+    config_class = BiaffineConfig
+    default_base_model = "FacebookAI/roberta-base"
+    label_weights = ("type_classifier.3.", "label_scorer.biaffine.")
+
+    def __init__(self, config: BiaffineConfig, backbone: PreTrainedModel | None = None) -> None:
+        super().__init__(config)
+        self.backbone = backbone if backbone is not None else AutoModel.from_config(config.text_config)
+        if getattr(self.backbone, "pooler", None) is not None:
+            self.backbone.pooler = None  # it would get no gradient, which stops distributed training
+        size = config.text_config.hidden_size
+        if config.word_features == "layer_mix":
+            self.layer_mix = LayerMix(config.text_config.num_hidden_layers + 1)
+        if config.word_features == "embeddings":
+            size = self.backbone.get_input_embeddings().embedding_dim
+        if config.segmenter:
+            self.segmenter = Segmenter(size, config.mlp_size, config.mlp_dropout)
+        if config.shared_lstm_size:
+            self.shared_lstm = BiLSTM(size, config.shared_lstm_size, 1, config)
+            size = 2 * config.shared_lstm_size
+
+        types, span_size = len(config.component_labels), 2 * config.task_lstm_size
+        self.type_encoder = SpanEncoder(size, 0, config)
+        if config.task_specific:
+            self.edge_encoder = SpanEncoder(size, types if config.type_feedback else 0, config)
+        self.type_classifier = mlp(span_size, config.mlp_size, types, config.mlp_dropout)
+        self.edge_scorer = PairScorer(span_size, 1, config)
+        self.label_scorer = PairScorer(span_size, len(config.relation_labels), config)
+        if config.pair_mlp_size:
+            self.distance_scorer = DistanceScorer(span_size, config.pair_mlp_size)
+        self.post_init()
+
+    @torch.no_grad()
+    def _init_weights(self, module: nn.Module) -> None:
+        if isinstance(module, Biaffine | LayerMix):
+            init.zeros_(module.weight)
+        elif isinstance(module, nn.Embedding):
+            init.normal_(module.weight, std=0.5)
+        elif isinstance(module, nn.Linear):
+            init.kaiming_uniform_(module.weight, a=5**0.5)  # torch's default, which suits any width
+            if module.bias is not None:
+                init.zeros_(module.bias)
+        else:
+            super()._init_weights(module)
+
+    def forward(
+        self,
+        input_ids: Tensor,
+        attention_mask: Tensor,
+        word_starts: Tensor,
+        word_ends: Tensor,
+        spans: Tensor,
+        span_labels: Tensor | None = None,
+        links: Tensor | None = None,
+    ) -> BiaffineOutput:
+        """Scores for the given `spans`, and with gold `span_labels` and `links` the joint loss (section 4.3)."""
+        words = self.encode_words(input_ids, attention_mask, word_starts, word_ends, spans)
+        scores = self.score_spans(words, spans)
+        if span_labels is None or links is None:
+            return scores
+
+        is_span, is_link = span_labels >= 0, links >= 0
+        is_pair = is_span.unsqueeze(2) & is_span.unsqueeze(1) & ~torch.eye(spans.shape[1]).to(is_span)
+        sums = {
+            "edge": nn.functional.binary_cross_entropy_with_logits(
+                scores.edge_logits[is_pair], is_link[is_pair].float(), reduction="sum"
+            ),
+            "label": nn.functional.cross_entropy(
+                scores.label_logits[is_link], links[is_link], reduction="sum"
+            ),
+            "type": nn.functional.cross_entropy(
+                scores.type_logits[is_span], span_labels[is_span], reduction="sum"
+            ),
+        }
+        if self.config.segmenter:
+            sums["segmenter"] = segmentation_loss(self.segmenter(words), (word_starts >= 0).sum(dim=1), spans)
+        loss = self.weigh_losses(sums, self.count_targets({"span_labels": span_labels}))
+        return BiaffineOutput(loss=loss, loss_sums=sums, **scores)
+
+    def encode_words(
+        self,
+        input_ids: Tensor,
+        attention_mask: Tensor,
+        word_starts: Tensor,
+        word_ends: Tensor,
+        spans: Tensor | None,
+    ) -> Tensor:
+        """Word features, (batch, words, size)."""
+        if self.config.encode_spans_alone and spans is not None:
+            states = self._encode_spans_alone(input_ids, attention_mask, word_starts, word_ends, spans)
+        else:
+            states = encode_unpadded(self._encode, input_ids, attention_mask)
+        words = pool_words(states, word_starts, word_ends).float()
+        return nn.functional.dropout(words, self.config.input_dropout, self.training)
+
+    def score_spans(self, words: Tensor, spans: Tensor) -> BiaffineOutput:
+        # The heads are small, and a CPU's LSTM is no faster in bfloat16.
+        with torch.autocast(words.device.type, enabled=False):
+            words = self._run_shared_lstm(words, spans)
+            type_states = edge_states = self.type_encoder(words, spans)
+            type_logits = self.type_classifier(type_states)
+            if self.config.task_specific:
+                feedback = type_logits.detach().softmax(dim=-1) if self.config.type_feedback else None
+                edge_states = self.edge_encoder(words, spans, feedback)
+            edges = self.edge_scorer(edge_states) + self.config.edge_bias
+            if self.config.pair_mlp_size:
+                edges = edges + self.distance_scorer(edge_states)
+            labels = self.label_scorer(edge_states)
+        return BiaffineOutput(type_logits=type_logits, edge_logits=edges.squeeze(-1), label_logits=labels)
+
+    @torch.no_grad()
+    def span_attention(
+        self, input_ids: Tensor, attention_mask: Tensor, word_starts: Tensor, word_ends: Tensor, spans: Tensor
+    ) -> dict[str, Tensor]:
+        """Each task's attention, (batch, spans, words): what the paper's Figure 5 plots."""
+        words = self._run_shared_lstm(
+            self.encode_words(input_ids, attention_mask, word_starts, word_ends, spans), spans
+        )
+        encoders = {"type": self.type_encoder, "edge": getattr(self, "edge_encoder", self.type_encoder)}
+        return {task: encoder.attention.weights(words, spans) for task, encoder in encoders.items()}
+
+    def propose(
+        self,
+        input_ids: Tensor,
+        attention_mask: Tensor,
+        word_starts: Tensor,
+        word_ends: Tensor,
+        spans: Tensor | None,
+        num_beams: int | None,
+    ) -> list[Graph]:
+        return propose_graphs([self], input_ids, attention_mask, word_starts, word_ends, spans)
+
+    def count_targets(self, batch: Mapping[str, Tensor]) -> dict[str, Tensor]:
+        return dict.fromkeys(self.config.loss_weights, (batch["span_labels"] >= 0).sum())
+
+    def average_with(self, others: Sequence[ArgumentMiningModel]) -> ArgumentMiningModel:
+        settings = {
+            key: value
+            for key, value in self.config.to_dict().items()
+            if key not in ("model_type", "auto_map")
+        }
+        config = BiaffineEnsembleConfig(**settings, num_members=1 + len(others))
+        return BiaffineEnsembleForArgumentMining(config, [self, *others]).eval()
+
+    @property
+    def reads_every_layer(self) -> bool:
+        return self.config.word_features == "layer_mix"
+
+    @property
+    def tunes_backbone(self) -> bool:
+        return self.config.word_features == "encoder"
+
+    def train(self, mode: bool = True) -> Self:
+        super().train(mode)
+        self.backbone.train(mode and self.tunes_backbone)
+        return self
+
+    def _encode(self, input_ids: Tensor, attention_mask: Tensor) -> Tensor:
+        if self.config.word_features == "embeddings":
+            return self.backbone.get_input_embeddings()(input_ids)
+        inputs = {"input_ids": input_ids, "attention_mask": attention_mask}
+        if self.config.word_features == "layer_mix":
+            return self.layer_mix(self.backbone(**inputs, output_hidden_states=True).hidden_states)
+        return self.backbone(**inputs).last_hidden_state
+
+    def _encode_spans_alone(
+        self, input_ids: Tensor, attention_mask: Tensor, word_starts: Tensor, word_ends: Tensor, spans: Tensor
+    ) -> Tensor:
+        """Subword states in their places in the text, each span read between the text's special tokens."""
+        rows, sequences = [], []
+        for row, (first, last) in ((row, span) for row, found in enumerate(spans.tolist()) for span in found):
+            if first >= 0 or not rows:
+                ranges = (
+                    (0, word_starts[row, 0]),
+                    (word_starts[row, max(first, 0)], word_ends[row, max(last, 0)] + 1),
+                    (word_ends[row].max() + 1, attention_mask[row].sum()),
+                )
+                rows.append(row)
+                sequences.append(torch.cat([torch.arange(int(low), int(high)) for low, high in ranges]))
+        positions = nn.utils.rnn.pad_sequence(sequences, batch_first=True, padding_value=-1).to(
+            input_ids.device
+        )
+        row_index, mask = positions.new_tensor(rows).unsqueeze(1).expand_as(positions), positions >= 0
+        states = encode_unpadded(self._encode, input_ids[row_index, positions], mask.long())
+        in_text = states.new_zeros(*input_ids.shape, states.shape[-1])
+        return in_text.index_put((row_index[mask], positions[mask]), states[mask])
+
+    def _run_shared_lstm(self, words: Tensor, spans: Tensor) -> Tensor:
+        """Section 4: the BiLSTM that both tasks share, over each span's words."""
+        if not self.config.shared_lstm_size:
+            return words
+        is_read = spans[..., 0] >= 0
+        is_read[:, 0] = True  # so that a batch without spans is not empty
+        first, last = spans.clamp(min=0)[is_read].split(1, dim=-1)
+        positions = first + torch.arange(int((last - first).max()) + 1, device=words.device)
+        rows, mask = is_read.nonzero()[:, :1].expand_as(positions), positions <= last
+        states = self.shared_lstm(words[rows, positions.minimum(last)], mask.sum(dim=1))
+        in_text = states.new_zeros(*words.shape[:2], states.shape[-1])
+        return in_text.index_put((rows[mask], positions[mask]), states[mask])
+
+
+class BiaffineEnsembleForArgumentMining(ArgumentMiningModel):
+    """Several parsers with one tokenizer and one set of labels. Their scores are averaged, then decoded once."""
+
+    config_class = BiaffineEnsembleConfig
+
+    def __init__(self, config: BiaffineEnsembleConfig, members: Sequence[nn.Module] | None = None) -> None:
+        super().__init__(config)
+        self.members = nn.ModuleList(
+            members or [BiaffineForArgumentMining(config) for _ in range(config.num_members)]
+        )
+        self.post_init()
+
+    def propose(
+        self,
+        input_ids: Tensor,
+        attention_mask: Tensor,
+        word_starts: Tensor,
+        word_ends: Tensor,
+        spans: Tensor | None,
+        num_beams: int | None,
+    ) -> list[Graph]:
+        return propose_graphs(list(self.members), input_ids, attention_mask, word_starts, word_ends, spans)
+
+
+BiaffineForArgumentMining.register_for_auto_class("AutoModel")
+BiaffineEnsembleForArgumentMining.register_for_auto_class("AutoModel")

@@ -1,0 +1,183 @@
+"""The constrained pointer mechanism (Bao et al., section 4.2): which pointers may come next."""
+
+from typing import Any, NamedTuple
+
+import torch
+from torch import Tensor, nn
+from transformers import LogitsProcessor
+
+from .gmam_config import GMAMConfig
+from .gmam_tuples import (
+    EOS,
+    NONE,
+    PAD,
+    RELATION,
+    SOURCE_END,
+    SOURCE_START,
+    SOURCE_TYPE,
+    TARGET_END,
+    TARGET_START,
+    TARGET_TYPE,
+    TUPLE_LENGTH,
+    PointerLayout,
+)
+
+MAX_TUPLES = 146  # as many as fit BART's 1,024 positions
+
+
+def valid_pointers(
+    layout: PointerLayout,
+    tuples: Tensor,
+    slots: Tensor,
+    word_counts: Tensor,
+    width: int,
+    *,
+    one_word: bool,
+    avoid_dead_ends: bool,
+) -> Tensor:
+    """The proxy distribution Q, (..., width): the labels of the auxiliary task, and the mask in decoding.
+
+    `tuples` (..., 7) holds the tuple being written, `slots` (...) the place to fill, and `word_counts` (...) the
+    text's length. Only places before the slot are read. `avoid_dead_ends` rules out a start that has no valid end.
+    """
+    pointer = torch.arange(width, device=tuples.device)
+    slot, stop = slots.unsqueeze(-1), layout.first_word + word_counts.unsqueeze(-1)
+    target_start, target_end, _, source_start = tuples[..., :SOURCE_END].unsqueeze(-1).unbind(dim=-2)
+    least = 0 if one_word else 1  # from a start to its end
+    room = least if avoid_dead_ends else 0
+    is_word = (pointer >= layout.first_word) & (pointer < stop)
+    is_start = is_word & (pointer + room < stop)
+    beside_target = (pointer + room < target_start) | (pointer > target_end)
+    same_side = (source_start > target_end) | (pointer < target_start)
+
+    valid = (
+        (slot == TARGET_START) & (is_start | (pointer == EOS))
+        | (slot == TARGET_END) & is_word & (pointer >= target_start + least)
+        | ((slot == TARGET_TYPE) | (slot == SOURCE_TYPE)) & layout.is_type(pointer)
+        | (slot == SOURCE_START) & (is_start & beside_target | (pointer == NONE))
+        | (slot == SOURCE_END) & is_word & (pointer >= source_start + least) & same_side
+        | (slot == RELATION) & layout.is_relation(pointer)
+    )
+    valid = torch.where((slot > SOURCE_START) & (source_start == NONE), pointer == NONE, valid)
+    # Beam search also scores hypotheses that are past saving, and a row with nothing open would give NaN.
+    return valid | (pointer == EOS) & ~valid.any(dim=-1, keepdim=True)
+
+
+def proxy_distributions(
+    layout: PointerLayout, targets: Tensor, word_counts: Tensor, width: int, *, one_word: bool
+) -> Tensor:
+    """Q for every step of gold `targets` (batch, steps), as in Table 1."""
+    steps = torch.arange(targets.shape[1], device=targets.device)
+    tuples = nn.functional.pad(targets, (0, -len(steps) % TUPLE_LENGTH), value=PAD).unflatten(
+        1, (-1, TUPLE_LENGTH)
+    )
+    return valid_pointers(
+        layout,
+        tuples[:, steps // TUPLE_LENGTH],
+        steps % TUPLE_LENGTH,
+        word_counts.unsqueeze(1),
+        width,
+        one_word=one_word,
+        avoid_dead_ends=False,
+    )
+
+
+class Guide(NamedTuple):
+    """Spans that decoding must keep to. Both are (batch, width), by start pointer, with PAD where no span starts."""
+
+    ends: Tensor
+    types: Tensor
+
+    @classmethod
+    def from_spans(cls, layout: PointerLayout, spans: Tensor, labels: Tensor, width: int) -> "Guide":
+        rows, columns = (spans[..., 0] >= 0).nonzero(as_tuple=True)
+        starts, last = (layout.first_word + spans[rows, columns]).unbind(dim=-1)
+        ends, types = spans.new_full((2, len(spans), width), PAD)
+        ends[rows, starts], types[rows, starts] = last, layout.first_type + labels[rows, columns]
+        return cls(ends, types)
+
+
+class ConstrainedPointerLogitsProcessor(LogitsProcessor):
+    """Equation 10, with a guide's spans, the `none` penalty and the end of a loop. Returns log-probabilities."""
+
+    def __init__(
+        self,
+        layout: PointerLayout,
+        config: GMAMConfig,
+        word_counts: Tensor,
+        width: int,
+        guide: Guide | None = None,
+    ) -> None:
+        self.layout, self.config, self.width = layout, config, width
+        self.word_counts, self.guide = word_counts, guide
+
+    def __call__(self, input_ids: Any, scores: Any) -> Any:
+        texts = torch.arange(len(input_ids), device=input_ids.device) // (
+            len(input_ids) // len(self.word_counts)
+        )
+        valid, bias = self.constrain(input_ids[:, 1:], texts)
+        return (scores + bias).masked_fill(~valid, -torch.inf).log_softmax(dim=-1)
+
+    def constrain(self, written: Tensor, texts: Tensor) -> tuple[Tensor, Tensor]:
+        """What may follow each row of `written` (rows, steps), and a bias on it. `texts` names each row's text."""
+        count, slot = divmod(written.shape[1], TUPLE_LENGTH)
+        tuples = nn.functional.pad(written, (0, TUPLE_LENGTH - slot), value=PAD).unflatten(
+            1, (-1, TUPLE_LENGTH)
+        )
+        pointer = torch.arange(self.width, device=written.device)
+        word_counts = self.word_counts[texts]
+        bias = torch.zeros(len(written), self.width, device=written.device)
+        if slot == SOURCE_START:
+            bias[:, NONE] = -self.config.none_penalty
+
+        if self.config.cpm_decoding or self.guide is not None:
+            one_word = self.config.one_word_components or self.guide is not None
+            slots = word_counts.new_tensor(slot)
+            valid = valid_pointers(
+                self.layout,
+                tuples[:, -1],
+                slots,
+                word_counts,
+                self.width,
+                one_word=one_word,
+                avoid_dead_ends=True,
+            )
+        else:
+            valid = (pointer >= EOS) & (pointer < self.layout.first_word + word_counts.unsqueeze(1))
+        if self.guide is not None:
+            valid &= self._on_guide(self.guide, tuples[:, -1], slot, texts, pointer)
+
+        if slot == TARGET_START:
+            repeats = _last_two_repeat(tuples[:, :-1])
+            is_over = count >= (word_counts + 1).clamp(max=MAX_TUPLES)
+            if self.guide is not None and self.config.tuple_order == "text":
+                onward, again = self._walk(valid, tuples, repeats[:, -1:], pointer)
+                valid, bias = onward | again, again * float(self.config.none_penalty)
+            else:
+                is_over |= repeats.all(dim=1)
+            valid &= ~is_over.unsqueeze(1)
+        return valid | (pointer == EOS) & ~valid.any(dim=1, keepdim=True), bias
+
+    def _on_guide(self, guide: Guide, current: Tensor, slot: int, texts: Tensor, pointer: Tensor) -> Tensor:
+        if slot in (TARGET_START, SOURCE_START, RELATION):
+            return (guide.ends[texts] != PAD) | (pointer < self.layout.first_word)
+        start = current[:, TARGET_START if slot < SOURCE_START else SOURCE_START]
+        forced = guide.ends if slot in (TARGET_END, SOURCE_END) else guide.types
+        return (pointer == forced[texts, start].unsqueeze(1)) | (pointer == NONE)
+
+    def _walk(
+        self, valid: Tensor, tuples: Tensor, repeated: Tensor, pointer: Tensor
+    ) -> tuple[Tensor, Tensor]:
+        """In text order there are two ways on: the next span or the end, and the last target again if it gained a link."""
+        last = tuples[:, max(tuples.shape[1] - 2, 0)]
+        target, source = last[:, TARGET_START, None], last[:, SOURCE_START, None]
+        later = valid & (pointer > target) & (pointer >= self.layout.first_word)
+        onward = later & (later.cumsum(dim=1) == 1) | (pointer == EOS) & ~later.any(dim=1, keepdim=True)
+        return onward, valid & (pointer == target) & (source >= self.layout.first_word) & ~repeated
+
+
+def _last_two_repeat(tuples: Tensor) -> Tensor:
+    """(rows, 2): whether each of the last two of `tuples` (rows, tuples, 7) had been written before."""
+    same = (tuples[:, -2:].unsqueeze(2) == tuples.unsqueeze(1)).all(dim=-1)
+    repeats = same.tril(diagonal=same.shape[2] - same.shape[1] - 1).any(dim=-1)
+    return nn.functional.pad(repeats, (2 - repeats.shape[1], 0))

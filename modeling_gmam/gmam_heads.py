@@ -1,0 +1,56 @@
+"""GMAM's heads over BART, and what its encoder hands to its decoder."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import torch
+from torch import Tensor, nn
+from transformers.modeling_outputs import BaseModelOutput
+
+from .gmam_config import GMAMConfig
+from .layers import SpanAttention, mlp, take
+from .segmenter import Segmenter
+
+
+@dataclass
+class PointerEncoding(BaseModelOutput):
+    """A batch of encoded texts. The last three are (batch, pointers, ...), in the order of `PointerLayout`."""
+
+    pointer_vectors: Any = None  # H^p of equation 4
+    input_vectors: Any = None  # what the decoder reads when a pointer is fed back
+    pointer_mask: Any = None  # False for BOS, PAD and the padding after a text's words
+
+
+class PointerHead(nn.Module):
+    """Equations 3 and 4."""
+
+    def __init__(self, config: GMAMConfig, symbol_count: int) -> None:
+        super().__init__()
+        size = config.text_config.d_model
+        self.alpha = config.alpha
+        self.symbols = nn.Embedding(symbol_count, size)  # the special ids, L^c and L^r
+        self.mlp = mlp(size, config.mlp_size, size, config.mlp_dropout)
+        self.feedback = nn.Linear(size, size, bias=False) if config.pointer_feedback else None
+
+    def forward(self, states: Tensor, embeddings: Tensor) -> tuple[Tensor, Tensor]:
+        """Words' encoder states and embeddings, (batch, words, size), give pointer vectors and input vectors."""
+        symbols = self.symbols.weight.expand(len(states), -1, -1)
+        words = self.alpha * self.mlp(states) + (1 - self.alpha) * embeddings
+        inputs = embeddings if self.feedback is None else embeddings + self.feedback(states)
+        return torch.cat([symbols, words], dim=1), torch.cat([symbols, inputs], dim=1)
+
+
+class Tagger(nn.Module):
+    """Finds and types the spans that guide decoding."""
+
+    def __init__(self, config: GMAMConfig) -> None:
+        super().__init__()
+        size, dropout = config.text_config.d_model, config.text_config.dropout
+        self.segmenter = Segmenter(size, config.tagger_size, dropout)
+        self.attention = SpanAttention(size, config.tagger_size // 2)
+        self.classifier = mlp(3 * size, config.tagger_size, len(config.component_labels), dropout)
+
+    def classify(self, words: Tensor, spans: Tensor) -> Tensor:
+        """Type logits, (batch, spans, types)."""
+        parts = [self.attention(words, spans), take(words, spans[..., 0]), take(words, spans[..., 1])]
+        return self.classifier(torch.cat(parts, dim=-1)).float()

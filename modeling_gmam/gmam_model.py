@@ -1,0 +1,273 @@
+"""GMAM (Bao et al., 2022): BART writes an argument graph as tuples of pointers into the text."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import torch
+from torch import Tensor, nn
+from transformers import (
+    BartModel,
+    DynamicCache,
+    EncoderDecoderCache,
+    GenerationConfig,
+    GenerationMixin,
+    LogitsProcessorList,
+    PreTrainedTokenizerBase,
+)
+
+from .base_model import ArgumentMiningModel, ArgumentMiningOutput
+from .gmam_config import GMAMConfig
+from .gmam_constraints import MAX_TUPLES, ConstrainedPointerLogitsProcessor, Guide, proxy_distributions
+from .gmam_decoder import LeanDecoder
+from .gmam_heads import PointerEncoding, PointerHead, Tagger
+from .gmam_positions import ReconstructedPositions
+from .gmam_search import Hypothesis, search
+from .gmam_tuples import BOS, EOS, PAD, TUPLE_LENGTH, PointerLayout, make_targets, read_graph
+from .graphs import Graph, Span
+from .layers import encode_unpadded, mlp, pool_words, take
+from .segmenter import decode_spans, segmentation_loss
+
+
+@dataclass
+class GMAMOutput(ArgumentMiningOutput):
+    """`logits` is (batch, steps, pointers), in the order of `PointerLayout`."""
+
+    logits: Any = None
+    cache: Any = None
+
+
+class GMAMForArgumentMining(ArgumentMiningModel, GenerationMixin):
+    config_class = GMAMConfig
+    default_base_model = "facebook/bart-base"
+    label_weights = ("pointer.symbols.", "tagger.classifier.3.")
+
+    def __init__(self, config: GMAMConfig, backbone: BartModel | None = None) -> None:
+        super().__init__(config)
+        self.layout = PointerLayout(len(config.component_labels), len(config.relation_labels))
+        self.backbone = backbone if backbone is not None else BartModel(config.text_config)
+        decoder = self.backbone.decoder
+        decoder.embed_positions = ReconstructedPositions(decoder.embed_positions, config.rpe)
+        self.pointer = PointerHead(config, self.layout.first_word)
+        if config.cpm_training:
+            size = config.text_config.d_model
+            self.auxiliary = mlp(size, config.mlp_size, size, config.mlp_dropout)
+        if config.tagger:
+            self.tagger = Tagger(config)
+        self.post_init()
+        # BART's own settings, such as no repeated trigram, would ruin a sequence of pointers.
+        self.generation_config = GenerationConfig(
+            bos_token_id=BOS,
+            pad_token_id=PAD,
+            eos_token_id=EOS,
+            decoder_start_token_id=EOS,
+            max_length=MAX_TUPLES * TUPLE_LENGTH + 2,
+            num_beams=4,
+            length_penalty=1.0,
+            use_cache=True,
+        )
+
+    def _init_weights(self, module: nn.Module) -> None:
+        if not isinstance(module, ReconstructedPositions):
+            super()._init_weights(module)
+
+    def forward(
+        self,
+        input_ids: Tensor | None = None,
+        attention_mask: Any = None,
+        word_starts: Any = None,
+        word_ends: Any = None,
+        spans: Any = None,
+        span_labels: Any = None,
+        links: Tensor | None = None,
+        decoder_input_ids: Any = None,
+        encoder_outputs: PointerEncoding | None = None,
+        cache: EncoderDecoderCache | None = None,
+        use_cache: bool = False,
+        return_dict: bool = True,
+    ) -> GMAMOutput:
+        """Logits for `decoder_input_ids`, or, given gold `spans`, `span_labels` and `links`, the losses too."""
+        encoding = encoder_outputs or self.encode(input_ids, attention_mask, word_starts)
+        if links is not None:
+            targets = make_targets(self.layout, spans, span_labels, links, self.config.tuple_order)
+            decoder_input_ids = nn.functional.pad(targets[:, :-1], (1, 0), value=EOS)
+        decoded = self.backbone.decoder(  # equation 2
+            inputs_embeds=take(encoding.input_vectors, decoder_input_ids),
+            encoder_hidden_states=encoding.last_hidden_state,
+            encoder_attention_mask=attention_mask,
+            cache=cache,
+            use_cache=use_cache,
+        )
+        states, is_pointer = decoded.last_hidden_state, encoding.pointer_mask.unsqueeze(1)
+        logits = _dot(states, encoding.pointer_vectors).masked_fill(~is_pointer, -torch.inf)  # equation 5
+        if links is None:
+            return GMAMOutput(logits=logits, cache=decoded.cache)
+
+        is_step, word_counts = targets != PAD, (word_starts >= 0).sum(dim=1)
+        sums = {
+            "pointer": nn.functional.cross_entropy(logits[is_step], targets[is_step], reduction="sum")
+        }  # 6
+        if self.config.cpm_training:
+            symbols = encoding.pointer_vectors[:, : self.layout.first_word]
+            vectors = self.auxiliary(
+                torch.cat([symbols, take(encoding.last_hidden_state, word_starts)], dim=1)
+            )  # 7
+            valid = proxy_distributions(
+                self.layout, targets, word_counts, logits.shape[-1], one_word=self.config.one_word_components
+            )
+            counted = is_step.unsqueeze(2) & is_pointer
+            sums["aux"] = nn.functional.binary_cross_entropy_with_logits(  # 8 and 9
+                _dot(states, vectors)[counted], valid[counted].float(), reduction="sum"
+            )
+        if self.config.tagger:
+            words, is_span = pool_words(encoding.last_hidden_state, word_starts, word_ends), span_labels >= 0
+            sums["segmenter"] = segmentation_loss(self.tagger.segmenter(words), word_counts, spans)
+            types = self.tagger.classify(words, spans)[is_span]
+            sums["type"] = nn.functional.cross_entropy(types, span_labels[is_span], reduction="sum")
+        counts = self.count_targets(
+            {"word_starts": word_starts, "spans": spans, "span_labels": span_labels, "links": links}
+        )
+        return GMAMOutput(loss=self.weigh_losses(sums, counts), loss_sums=sums, logits=logits)
+
+    def encode(self, input_ids: Any, attention_mask: Tensor, word_starts: Tensor) -> PointerEncoding:
+        """Equations 1, 3 and 4. A pointer addresses a word through its first subword."""
+        encoder = self.backbone.encoder
+        states = encode_unpadded(
+            lambda ids, mask: encoder(input_ids=ids, attention_mask=mask).last_hidden_state,
+            input_ids,
+            attention_mask,
+        )
+        vectors, inputs = self.pointer(
+            take(states, word_starts), encoder.embed_tokens(take(input_ids, word_starts))
+        )
+        mask = nn.functional.pad(word_starts >= 0, (self.layout.first_word, 0), value=True)
+        mask[:, :EOS] = False
+        return PointerEncoding(
+            last_hidden_state=states, pointer_vectors=vectors, input_vectors=inputs, pointer_mask=mask
+        )
+
+    @torch.no_grad()
+    def generate(  # type: ignore[override]
+        self,
+        input_ids: Tensor,
+        attention_mask: Tensor,
+        word_starts: Tensor,
+        word_ends: Tensor,
+        spans: Tensor | None = None,
+        **kwargs: Any,
+    ) -> Any:
+        """Pointer sequences from transformers' own search, the reference for `predict`'s."""
+        encoding = self.encode(input_ids, attention_mask, word_starts)
+        constraints, _ = self._constrain(encoding, attention_mask, word_starts, word_ends, spans)
+        processors = LogitsProcessorList([constraints, *(kwargs.pop("logits_processor", None) or [])])
+        if kwargs.setdefault("use_cache", True):
+            kwargs["cache"] = EncoderDecoderCache(DynamicCache(), DynamicCache())
+        return super().generate(
+            encoder_outputs=encoding, attention_mask=attention_mask, logits_processor=processors, **kwargs
+        )
+
+    @torch.no_grad()
+    def search(
+        self,
+        input_ids: Tensor,
+        attention_mask: Tensor,
+        word_starts: Tensor,
+        word_ends: Tensor,
+        spans: Tensor | None = None,
+        num_beams: int | None = None,
+    ) -> list[tuple[Hypothesis, list[Span] | None]]:
+        """What `generate` would write for each text, from the lean decoder, with the spans that guided it."""
+        encoding = self.encode(input_ids, attention_mask, word_starts)
+        constraints, guides = self._constrain(encoding, attention_mask, word_starts, word_ends, spans)
+        settings = self.generation_config
+        decoder = LeanDecoder(self.backbone.decoder, encoding, attention_mask)
+        best = search(
+            decoder, constraints, num_beams or settings.num_beams or 1, settings.length_penalty or 0.0
+        )
+        return list(zip(best, guides, strict=True))
+
+    def propose(
+        self,
+        input_ids: Tensor,
+        attention_mask: Tensor,
+        word_starts: Tensor,
+        word_ends: Tensor,
+        spans: Tensor | None,
+        num_beams: int | None,
+    ) -> list[Graph]:
+        found = self.search(input_ids, attention_mask, word_starts, word_ends, spans, num_beams)
+        return [read_graph(self.layout, *hypothesis, guide) for hypothesis, guide in found]
+
+    def count_targets(self, batch: Mapping[str, Tensor]) -> dict[str, Tensor]:
+        targets = make_targets(
+            self.layout, batch["spans"], batch["span_labels"], batch["links"], self.config.tuple_order
+        )
+        steps, components = (targets != PAD).sum(dim=1), (batch["span_labels"] >= 0).sum()
+        pointers = self.layout.first_word - EOS + (batch["word_starts"] >= 0).sum(dim=1)
+        return {
+            "pointer": steps.sum(),
+            "aux": (steps * pointers).sum(),
+            "segmenter": components,
+            "type": components,
+        }
+
+    @torch.no_grad()
+    def initialize_labels(self, tokenizer: PreTrainedTokenizerBase) -> None:
+        names = ["none", *self.config.component_labels, *self.config.relation_labels]
+        phrases = [" " + re.sub(r"(?<=[a-z])(?=[A-Z])|_", " ", name).lower() for name in names]
+        specials = [[tokenizer.bos_token_id], [tokenizer.pad_token_id], [tokenizer.eos_token_id]]
+        for row, ids in enumerate(specials + tokenizer(phrases, add_special_tokens=False)["input_ids"]):
+            self.pointer.symbols.weight[row] = self.backbone.shared(
+                torch.tensor(ids, device=self.device)
+            ).mean(dim=0)
+
+    @property
+    def text_encoder(self) -> nn.Module:
+        return self.backbone.encoder
+
+    def _constrain(
+        self,
+        encoding: PointerEncoding,
+        attention_mask: Tensor,
+        word_starts: Tensor,
+        word_ends: Tensor,
+        spans: Tensor | None,
+    ) -> tuple[ConstrainedPointerLogitsProcessor, list[list[Span] | None]]:
+        """The mask for decoding, guided by the given spans or the tagger's if there are any, and those spans."""
+        word_counts, width = (word_starts >= 0).sum(dim=1), encoding.pointer_mask.shape[1]
+        if spans is None and not self.config.tagger:
+            return ConstrainedPointerLogitsProcessor(self.layout, self.config, word_counts, width), [
+                None
+            ] * len(word_counts)
+
+        words = pool_words(encoding.last_hidden_state, word_starts, word_ends)
+        if spans is None:
+            spans, boundaries = decode_spans(self.tagger.segmenter(words), word_counts)
+        else:
+            boundaries = [[1.0] * count for count in (spans[..., 0] >= 0).sum(dim=1).tolist()]
+        if self.config.tagger:
+            logits = self.tagger.classify(words, spans)
+        else:  # ask the decoder, as if each span opened the sequence
+            openings = nn.functional.pad(self.layout.first_word + spans.clamp(min=0), (1, 0), value=EOS)
+            logits = LeanDecoder(self.backbone.decoder, encoding, attention_mask).advance(openings)
+            logits = logits[..., self.layout.first_type : self.layout.first_relation]
+        chances, labels = logits.softmax(dim=-1).max(dim=-1)
+        guide = Guide.from_spans(self.layout, spans, labels, width)
+        return ConstrainedPointerLogitsProcessor(self.layout, self.config, word_counts, width, guide), [
+            list(
+                map(
+                    Span, *spans[row].T.tolist(), labels[row].tolist(), boundaries[row], chances[row].tolist()
+                )
+            )
+            for row in range(len(spans))
+        ]
+
+
+def _dot(states: Tensor, vectors: Tensor) -> Tensor:
+    """In float32: pointers to like words differ by less than bfloat16 resolves."""
+    with torch.autocast(states.device.type, enabled=False):
+        return states.float() @ vectors.float().transpose(1, 2)
+
+
+GMAMForArgumentMining.register_for_auto_class("AutoModel")

@@ -1,0 +1,73 @@
+"""Small layers and tensor helpers that both models use."""
+
+from collections.abc import Callable
+
+import torch
+from torch import Tensor, nn
+
+# On a CPU, rows share an encoder call only while they are this close in length and this few in all.
+# A call costs more in training, where it also runs backward and through adapters.
+_LIKE_LENGTH = 0.92
+_LIKE_LENGTH_IN_TRAINING = 0.7
+_ENCODER_TOKENS = 1024
+
+
+def mlp(input_size: int, hidden_size: int, output_size: int, dropout: float) -> nn.Sequential:
+    return nn.Sequential(
+        nn.Linear(input_size, hidden_size),
+        nn.ReLU(),
+        nn.Dropout(dropout),
+        nn.Linear(hidden_size, output_size),
+    )
+
+
+def take(states: Tensor, positions: Tensor) -> Tensor:
+    """`states` (batch, length, ...) at `positions` (batch, ...). Padding, -1, reads position 0."""
+    rows = torch.arange(len(states), device=states.device).view(-1, *[1] * (positions.dim() - 1))
+    return states[rows, positions.clamp(min=0)]
+
+
+def pool_words(states: Tensor, word_starts: Tensor, word_ends: Tensor) -> Tensor:
+    """The mean of each word's first and last subword; zeros for padding."""
+    return (take(states, word_starts) + take(states, word_ends)) / 2 * (word_starts >= 0).unsqueeze(-1)
+
+
+def encode_unpadded(
+    encode: Callable[[Tensor, Tensor], Tensor], input_ids: Tensor, attention_mask: Tensor
+) -> Tensor:
+    """`encode(input_ids, attention_mask)`, run on groups of like length. A CPU pays in full for padding."""
+    if input_ids.device.type != "cpu":
+        return encode(input_ids, attention_mask)
+    lengths = attention_mask.sum(dim=1).tolist()
+    order = sorted(range(len(lengths)), key=lambda row: -lengths[row])
+    share = _LIKE_LENGTH_IN_TRAINING if torch.is_grad_enabled() else _LIKE_LENGTH
+    groups = [order[:1]]
+    for row in order[1:]:
+        longest = lengths[groups[-1][0]]
+        if lengths[row] < share * longest or (len(groups[-1]) + 1) * longest > _ENCODER_TOKENS:
+            groups.append([])
+        groups[-1].append(row)
+    parts = []
+    for rows in groups:
+        width = lengths[rows[0]]
+        states = encode(input_ids[rows, :width], attention_mask[rows, :width])
+        parts.append(nn.functional.pad(states, (0, 0, 0, input_ids.shape[1] - width)))
+    return torch.cat(parts)[torch.tensor(order).argsort()]
+
+
+class SpanAttention(nn.Module):
+    """Pools each span's words under learned attention (Morio et al., section 4.1)."""
+
+    def __init__(self, input_size: int, hidden_size: int) -> None:
+        super().__init__()
+        self.score = nn.Sequential(nn.Linear(input_size, hidden_size), nn.Linear(hidden_size, 1, bias=False))
+
+    def weights(self, words: Tensor, spans: Tensor) -> Tensor:
+        """`words` (batch, words, size) and `spans` (batch, spans, 2) give (batch, spans, words)."""
+        positions = torch.arange(words.shape[1], device=words.device)
+        first, last = spans.clamp(min=0).split(1, dim=-1)
+        outside = (positions < first) | (positions > last)
+        return self.score(words).transpose(1, 2).masked_fill(outside, -torch.inf).softmax(dim=-1)
+
+    def forward(self, words: Tensor, spans: Tensor) -> Tensor:
+        return self.weights(words, spans) @ words

@@ -1,0 +1,91 @@
+import pytest
+import torch
+
+from modeling_gmam.gmam_config import GMAMConfig
+from modeling_gmam.gmam_positions import RPE_SCHEMES
+from modeling_gmam.gmam_tuples import EOS, split_tuples
+from tests import tiny
+
+TEXTS = [
+    "Keep the ferry. Nurses rely on it.",
+    "No.",
+    "Plant more trees, it's (so). The town has no other.",
+    "Open it",
+]
+PAPER = {"tagger": False, "pointer_feedback": False, "tuple_order": "source"}
+VARIANTS = {
+    "starter": {"none_penalty": 1.5},
+    "guided by source": {"tuple_order": "source"},
+    "paper": PAPER,
+    "paper's end rule": {**PAPER, "one_word_components": False, "pointer_feedback": True},
+    "bart-b": {**PAPER, "rpe": "original", "cpm_training": False, "cpm_decoding": False},
+}
+
+
+def until_end(sequences):
+    return [row[1 : row.index(EOS, 1) + 1] for row in sequences.tolist()]
+
+
+def test_a_bare_config_is_the_papers_model():
+    config = GMAMConfig()
+    assert (config.rpe, config.alpha, config.mlp_size, config.mlp_dropout) == ("1121122", 0.5, 768, 0.3)
+    assert config.cpm_training and config.cpm_decoding
+    assert not (config.pointer_feedback or config.tagger or config.none_penalty or config.tune_none_penalty)
+    assert (config.text_config.d_model, config.text_config.encoder_layers) == (768, 6)
+
+
+@pytest.mark.parametrize("beams", [1, 4])
+@pytest.mark.parametrize("variant", VARIANTS)
+def test_the_lean_decoder_and_generate_agree_with_and_without_the_cache(variant, beams):
+    batch = tiny.processor()(TEXTS)
+    lengths = []
+    for seed in range(2):
+        model = tiny.model("gmam", seed=seed, **VARIANTS[variant])
+        cached = until_end(model.generate(**batch, num_beams=beams))
+        assert cached == until_end(model.generate(**batch, num_beams=beams, use_cache=False))
+        assert cached == [best.pointers for best, _ in model.search(**batch, num_beams=beams)]
+        lengths += map(len, cached)
+        if model.config.cpm_decoding:
+            assert all(flaw is None for row in cached for _, _, flaw in split_tuples(model.layout, row))
+    assert max(lengths) > 8
+
+
+@pytest.mark.parametrize("scheme", RPE_SCHEMES)
+def test_each_position_scheme_reaches_the_decoder(scheme):
+    batch = tiny.gold_batch(tiny.corpus()[:2])
+    losses = [tiny.model("gmam", rpe=rpe)(**batch).loss for rpe in (scheme, "original")]
+    assert torch.equal(*losses) == (scheme == "original")
+
+
+def test_losses_follow_the_config():
+    batch = tiny.gold_batch(tiny.corpus()[:3])
+    assert set(tiny.model("gmam")(**batch).loss_sums) == {"pointer", "aux", "segmenter", "type"}
+    assert set(tiny.model("gmam", **VARIANTS["bart-b"])(**batch).loss_sums) == {"pointer"}
+    model = tiny.model("gmam", **PAPER, aux_loss_weight=0.5)
+    output, counts = model(**batch), model.count_targets(batch)
+    assert counts["pointer"] == 3 * 8
+    means = {name: total / counts[name] for name, total in output.loss_sums.items()}
+    assert output.loss.item() == pytest.approx((means["pointer"] + 0.5 * means["aux"]).item())
+
+
+def test_the_none_penalty_brings_links():
+    batch = tiny.processor()(TEXTS)
+    graphs = {penalty: tiny.model("gmam", none_penalty=penalty).predict(**batch) for penalty in (-50.0, 50.0)}
+    assert not any(graph.links for graph in graphs[-50.0])
+    assert any(graph.links for graph in graphs[50.0])
+
+
+def test_without_a_tagger_the_decoder_types_every_given_span():
+    batch = tiny.gold_batch(tiny.corpus()[:2])
+    del batch["span_labels"], batch["links"]
+    graphs = tiny.model("gmam", **PAPER).predict(**batch)
+    assert [[list(span[:2]) for span in graph.spans] for graph in graphs] == batch["spans"].tolist()
+
+
+def test_label_vectors_start_from_their_words():
+    model = tiny.model("gmam")
+    model.initialize_labels(tiny.tokenizer())
+    ids = tiny.tokenizer()(" claim", add_special_tokens=False)["input_ids"]
+    assert torch.allclose(
+        model.pointer.symbols.weight[model.layout.first_type], model.backbone.shared.weight[ids].mean(dim=0)
+    )
