@@ -37,7 +37,17 @@ def _parse(argv: Sequence[str]) -> argparse.Namespace:
             command = importlib.import_module(f"gmam.cli.{name}")
             command.add_arguments(subparser)
             subparser.set_defaults(run=command.run)
+            if getattr(command, "TAKES_OTHER_FLAGS", False):
+                return _parse_with_other_flags(subparser, argv[1:])
     return parser.parse_args(argv)
+
+
+def _parse_with_other_flags(parser: argparse.ArgumentParser, argv: Sequence[str]) -> argparse.Namespace:
+    """Left to itself, argparse would take an unknown flag's value for the positional argument."""
+    leading = list(argv[:1]) if argv and not argv[0].startswith("-") else []
+    arguments, others = parser.parse_known_args([*(leading or [""]), *argv[len(leading) :]])
+    arguments.other_flags = others
+    return arguments
 
 
 def main(argv: Sequence[str] | None = None) -> int:

@@ -1,0 +1,121 @@
+"""Opens and writes the two kinds of model folder: whole models, and LoRA adapters over a named base."""
+
+import json
+import shutil
+from pathlib import Path
+from typing import Any
+
+import torch
+from safetensors import SafetensorError
+from safetensors.torch import load_file, save_file
+from transformers import AutoConfig, AutoModel, AutoTokenizer, GenerationConfig, PreTrainedConfig
+
+from gmam.hub.errors import explain_download_errors
+from gmam.hub.registry import MODELS
+from gmam.hub.starters import find_model, starter_names
+from modeling_gmam.base_config import ArgumentMiningConfig
+from modeling_gmam.base_model import ArgumentMiningModel
+from processing.documents import InputError
+from processing.processor import ArgumentMiningProcessor
+
+ADAPTER_CONFIG = "adapter_config.json"
+ADAPTER_WEIGHTS = "adapter_model.safetensors"
+PROCESSOR_CONFIG = "processor_config.json"
+
+
+def open_model(folder: Path) -> tuple[Any, ArgumentMiningProcessor]:
+    """The model in float32, with any adapter merged, and its processor."""
+    config = open_config(folder)
+    if not isinstance(config, ArgumentMiningConfig):
+        raise InputError(
+            f"{folder} holds a {config.model_type} model, not one for argument mining. Train one on it with "
+            "`gmam train --base_model`."
+        )
+    processor = open_processor(folder)
+    try:
+        if (folder / ADAPTER_CONFIG).is_file():
+            return _merge_adapter(folder, config), processor
+        model, report = AutoModel.from_pretrained(
+            folder, config=config, dtype=torch.float32, use_safetensors=True, output_loading_info=True
+        )
+    except SafetensorError as error:
+        raise InputError(f"The weights in {folder} are damaged ({error}). Copy the model again.") from error
+    if report["missing_keys"]:
+        raise InputError(f"The weights in {folder} lack {min(report['missing_keys'])}. Copy the model again.")
+    return model, processor
+
+
+def open_config(name_or_folder: str | Path) -> Any:
+    try:
+        with explain_download_errors(str(name_or_folder)):
+            return AutoConfig.from_pretrained(name_or_folder, trust_remote_code=False)
+    except InputError:
+        raise
+    except ValueError as error:
+        raise InputError(f"{name_or_folder}: {str(error).splitlines()[0]}") from error
+
+
+def open_processor(folder: Path) -> ArgumentMiningProcessor:
+    settings = json.loads((folder / PROCESSOR_CONFIG).read_text(encoding="utf-8"))
+    settings = {key: value for key, value in settings.items() if key not in ("auto_map", "processor_class")}
+    return ArgumentMiningProcessor(open_tokenizer(str(folder)), **settings)
+
+
+def open_tokenizer(name: str) -> Any:
+    """A base model's tokenizer. A starter leaves its own to its base."""
+    source = locate_base(name)
+    if (Path(source) / ADAPTER_CONFIG).is_file() and not (Path(source) / "tokenizer.json").is_file():
+        return open_tokenizer(open_config(source).base_model)
+    with explain_download_errors(name):
+        return AutoTokenizer.from_pretrained(source, trust_remote_code=False)
+
+
+def locate_base(name: str) -> str:
+    return str(find_model(name)) if name in starter_names() or Path(name).exists() else name
+
+
+def open_base(name: str, text_config: PreTrainedConfig) -> tuple[Any, ArgumentMiningModel | None]:
+    """The pretrained backbone that `name` holds, and the whole model if it is one of ours."""
+    source = locate_base(name)
+    if isinstance(open_config(source), ArgumentMiningConfig):
+        earlier, _ = open_model(find_model(source))
+        if not hasattr(earlier, "backbone"):
+            raise InputError(f"{name} is an ensemble, which can't be trained further.")
+        return earlier.backbone, earlier
+    with explain_download_errors(name):
+        return AutoModel.from_pretrained(
+            source, config=text_config, dtype=torch.float32, use_safetensors=True
+        ), None
+
+
+def save_settings(model: Any, folder: Path) -> None:
+    """What an adapter needs beside its weights, and peft leaves out."""
+    settings = json.loads(model.config.to_json_string())
+    for key in ("auto_map", "custom_pipelines"):  # the folder holds no code
+        settings.pop(key, None)
+    settings["text_config"].pop("_name_or_path", None)
+    (folder / "config.json").write_text(json.dumps(settings, indent=2) + "\n", encoding="utf-8")
+    if model.can_generate():
+        model.generation_config.save_pretrained(folder)
+
+
+def shrink_adapter(checkpoint: Path, folder: Path) -> None:
+    """Copy a checkpoint's adapter in float16, without its optimiser, tokenizer and code."""
+    folder.mkdir()
+    weights = {name: weight.half() for name, weight in load_file(checkpoint / ADAPTER_WEIGHTS).items()}
+    save_file(weights, folder / ADAPTER_WEIGHTS, metadata={"format": "pt"})
+    for path in (ADAPTER_CONFIG, PROCESSOR_CONFIG, "config.json", "generation_config.json"):
+        if (checkpoint / path).is_file():
+            shutil.copyfile(checkpoint / path, folder / path)
+
+
+def _merge_adapter(folder: Path, config: Any) -> Any:
+    from peft import PeftModel
+
+    if not (folder / ADAPTER_WEIGHTS).is_file():  # peft would fall back to a pickle
+        raise InputError(f"{folder} has no {ADAPTER_WEIGHTS}.")
+    model_class = next(model for model in MODELS.values() if model.config_class is type(config))
+    model = model_class(config, open_base(config.base_model, config.text_config)[0])
+    if model.can_generate():
+        model.generation_config = GenerationConfig.from_pretrained(folder)
+    return PeftModel.from_pretrained(model, folder, torch_device="cpu").merge_and_unload().eval()

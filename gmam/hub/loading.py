@@ -1,0 +1,50 @@
+"""`gmam.load`, and what a model's folder records of its training."""
+
+import json
+import os
+from typing import TYPE_CHECKING, Any
+
+from gmam.hub.starters import find_model
+
+if TYPE_CHECKING:
+    from processing.pipeline import ArgumentMiningPipeline
+
+RUN_FILE = "run.json"
+
+
+def load(
+    name_or_dir: str | os.PathLike[str] | None = None,
+    *,
+    device: str | int | None = None,
+    precision: str = "float32",
+    **options: Any,
+) -> "ArgumentMiningPipeline":
+    """The `argument-mining` pipeline of a starter, a folder or a Hub repository.
+
+    Args:
+        name_or_dir: By default, the starter `cdcp-biaffine`.
+        device: By default, the GPU if there is one.
+        precision: `float32`, `bfloat16`, `int8`, or `fast` for the fastest that the hardware has.
+        options: The pipeline's own, such as `threshold`.
+    """
+    folder = find_model(name_or_dir)
+
+    from gmam.hub.folders import open_model
+    from gmam.hub.registry import TASK
+    from processing.pipeline import ArgumentMiningPipeline
+
+    model, processor = open_model(folder)
+    pipeline = ArgumentMiningPipeline(model=model, processor=processor, task=TASK, device=device, **options)
+    return pipeline
+
+
+def recorded_scores(name_or_dir: str | os.PathLike[str] | None = None) -> dict[str, Any] | None:
+    """A model's scores on test data if it has them, else on dev data, with `data` and `split`."""
+    path = find_model(name_or_dir) / RUN_FILE
+    if not path.is_file():
+        return None
+    run = json.loads(path.read_text(encoding="utf-8"))
+    for split in ("test", "dev"):
+        if "relation_f1" in run["scores"].get(split, {}):
+            return {"data": run["data"]["name"], "split": split, **run["scores"][split]}
+    return None

@@ -1,0 +1,25 @@
+"""Makes the Auto classes and `pipeline` know this package's models."""
+
+from transformers import AutoConfig, AutoModel, AutoProcessor
+from transformers.pipelines import PIPELINE_REGISTRY
+
+from modeling_gmam.base_model import ArgumentMiningModel
+from modeling_gmam.biaffine_model import BiaffineEnsembleForArgumentMining, BiaffineForArgumentMining
+from modeling_gmam.gmam_model import GMAMForArgumentMining
+from processing.pipeline import ArgumentMiningPipeline
+from processing.processor import ArgumentMiningProcessor
+
+TASK = "argument-mining"
+# By the names that recipes use.
+MODELS: dict[str, type[ArgumentMiningModel]] = {
+    "biaffine": BiaffineForArgumentMining,
+    "gmam": GMAMForArgumentMining,
+}
+
+for _model in (*MODELS.values(), BiaffineEnsembleForArgumentMining):
+    AutoConfig.register(_model.config_class.model_type, _model.config_class)
+    AutoModel.register(_model.config_class, _model)
+    AutoProcessor.register(_model.config_class, ArgumentMiningProcessor)
+PIPELINE_REGISTRY.register_pipeline(
+    TASK, pipeline_class=ArgumentMiningPipeline, pt_model=AutoModel, type="text"
+)

@@ -1,0 +1,1 @@
+"""Prediction over many texts: streaming, resuming, several processes and lower precisions."""

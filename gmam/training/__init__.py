@@ -1,0 +1,1 @@
+"""Training: recipes, data, the trainer, and tuning on dev data."""

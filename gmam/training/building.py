@@ -1,0 +1,170 @@
+"""Makes the model and processor that a recipe describes, ready to train."""
+
+import dataclasses
+from collections.abc import Sequence
+from typing import Any
+
+import torch
+from peft import LoraConfig, get_peft_model
+from peft.tuners.lora import LoraLayer
+from torch import nn
+from transformers import GenerationConfig, PreTrainedConfig
+
+from gmam.hardware import has_accelerator
+from gmam.hub.folders import locate_base, open_base, open_config, open_processor, open_tokenizer
+from gmam.hub.registry import MODELS
+from gmam.hub.starters import find_model
+from gmam.training.recipe import Recipe, refuse_unknown
+from modeling_gmam.base_config import ArgumentMiningConfig
+from processing.documents import Document, InputError
+from processing.processor import ArgumentMiningProcessor, component_type
+
+DEFAULT_MODEL_TYPE = "biaffine"
+_LONGEST_DEFAULT_WINDOW = 512
+_PLACEHOLDER_RELATION = "related"  # a model needs one link label, even where the data has no links
+
+
+def base_model_name(recipe: Recipe) -> str:
+    refuse_unknown([recipe.model_type or DEFAULT_MODEL_TYPE], MODELS, "model_type")
+    return recipe.base_model or MODELS[recipe.model_type or DEFAULT_MODEL_TYPE].default_base_model
+
+
+def build_processor(recipe: Recipe, documents: Sequence[Document]) -> ArgumentMiningProcessor:
+    """Labels come from the documents. An earlier model's order is kept if it has them all."""
+    refuse_unknown(recipe.processor, ("unit", "skip_title", "max_length"), "processor setting")
+    name = base_model_name(recipe)
+    found = (
+        component_type(component, set(recipe.attributes))
+        for doc in documents
+        for component in doc["components"]
+    )
+    by_name = {_type_name(kind): kind for kind in found}
+    types = [by_name[name] for name in sorted(by_name)]
+    relations = sorted({relation["label"] for document in documents for relation in document["relations"]})
+
+    config = open_config(locate_base(name))
+    settings: dict[str, Any] = {}
+    if isinstance(config, ArgumentMiningConfig):
+        earlier = open_processor(find_model(name))
+        tokenizer, config = earlier.tokenizer, config.text_config
+        settings = {"unit": earlier.unit, "skip_title": earlier.skip_title, "max_length": earlier.max_length}
+        types = earlier.component_types if all(kind in earlier.component_types for kind in types) else types
+        relations = earlier.relation_labels if set(relations) <= set(earlier.relation_labels) else relations
+    else:
+        tokenizer = open_tokenizer(name)
+    reach = tokenizer.model_max_length
+    if reach > getattr(config, "max_position_embeddings", reach):
+        reach = config.max_position_embeddings - 2  # RoBERTa and its kin spend two positions on padding
+    settings = {"max_length": min(_LONGEST_DEFAULT_WINDOW, reach), **settings, **recipe.processor}
+    if settings["max_length"] > reach:
+        raise InputError(
+            f"max_length is {settings['max_length']}, but {name} reads at most {reach} subwords."
+        )
+    return ArgumentMiningProcessor(tokenizer, types, relations or [_PLACEHOLDER_RELATION], **settings)
+
+
+def build_model(recipe: Recipe, processor: ArgumentMiningProcessor) -> Any:
+    """New heads over the base model. From an earlier model of ours, every head that still fits is kept."""
+    name = base_model_name(recipe)
+    text_config = open_config(locate_base(name))
+    model_class, settings = MODELS[recipe.model_type or DEFAULT_MODEL_TYPE], {}
+    if isinstance(text_config, ArgumentMiningConfig):
+        same_kind = [model for model in MODELS.values() if model.config_class is type(text_config)]
+        if same_kind and (recipe.model_type is None or model_class in same_kind):
+            model_class = same_kind[0]
+            own = _settings_of(type(text_config)) - _settings_of(ArgumentMiningConfig) | {"graph_shape"}
+            settings = {setting: getattr(text_config, setting) for setting in own}
+        text_config = text_config.text_config
+
+    refuse_unknown(recipe.config, _settings_of(model_class.config_class), "config setting")
+    settings |= recipe.config
+    changes = settings.pop("text_config", {})
+    refuse_unknown(changes, text_config.to_dict(), "text_config setting")
+    text_config.update(changes)
+    backbone, earlier = open_base(name, text_config)
+    try:
+        config = model_class.config_class(
+            **settings,
+            text_config=backbone.config,
+            attn_implementation=backbone.config._attn_implementation,  # or nesting would reset it
+            base_model=name,
+            component_labels=[_type_name(kind) for kind in processor.component_types],
+            relation_labels=processor.relation_labels,
+        )
+        model = model_class(config, backbone)
+    except ValueError as error:
+        raise InputError(f"Can't build this model on {name}: {error}") from error
+    model.name_or_path = name
+    model.initialize_labels(processor.tokenizer)
+    if type(earlier) is model_class:
+        _inherit_heads(model, earlier)
+    if recipe.generation:
+        if not model.can_generate():
+            raise InputError("This model doesn't generate: remove the recipe's generation section.")
+        refuse_unknown(recipe.generation, vars(GenerationConfig()), "generation setting")
+        model.generation_config.update(**recipe.generation)
+    return model
+
+
+def choose_trainable(model: Any, recipe: Recipe, *, bfloat16: bool) -> tuple[Any, list[nn.Module]]:
+    """Freeze the lower layers and add LoRA, as the recipe says. Returns the model and its frozen layers."""
+    layers = model.encoder_layers()
+    if bfloat16 and not has_accelerator():  # a CPU's fused attention has a slow backward pass in bfloat16
+        model.backbone.set_attn_implementation("eager")
+    if not model.tunes_backbone:
+        model.backbone.requires_grad_(False)
+        return model, layers
+    frozen = layers[: min(round(len(layers) * recipe.frozen_share), max(len(layers) - 1, 0))]
+    for layer in frozen:
+        layer.requires_grad_(False)
+    for name, parameter in model.text_encoder.named_parameters():
+        if frozen and "embed" in name:  # no gradient passes the frozen layers to reach these
+            parameter.requires_grad_(False)
+    if not recipe.lora_rank:
+        return model, frozen
+
+    linears = {
+        f"backbone.{name}": module
+        for name, module in model.backbone.named_modules()
+        if isinstance(module, nn.Linear)
+    }
+    adapter = LoraConfig(
+        r=recipe.lora_rank,
+        lora_alpha=2 * recipe.lora_rank,
+        target_modules=[name for name, module in linears.items() if module.weight.requires_grad],
+        modules_to_save=model.head_names(),
+    )
+    model = get_peft_model(model, adapter)
+    if bfloat16:  # autocast would convert these frozen weights again at every step
+        for module in linears.values():
+            module.to(torch.bfloat16)
+        for module in model.modules():
+            if isinstance(module, LoraLayer):
+                module.cast_input_dtype_enabled = False
+    return model, frozen
+
+
+def _inherit_heads(model: Any, earlier: Any) -> None:
+    same_labels = all(
+        getattr(model.config, kind) == getattr(earlier.config, kind)
+        for kind in ("component_labels", "relation_labels")
+    )
+    own = model.state_dict()
+    fitting = {
+        name: weight
+        for name, weight in earlier.state_dict().items()
+        if name in own
+        and own[name].shape == weight.shape
+        and (same_labels or not name.startswith(model.label_weights))
+    }
+    model.load_state_dict(fitting, strict=False)
+
+
+def _settings_of(config_class: Any) -> set[str]:
+    library = {setting.name for setting in dataclasses.fields(PreTrainedConfig)}
+    return {setting.name for setting in dataclasses.fields(config_class)} - library
+
+
+def _type_name(kind: dict[str, Any]) -> str:
+    attributes = ", ".join(f"{name}={value}" for name, value in kind.get("attributes", {}).items())
+    return f"{kind['label']} ({attributes})" if attributes else kind["label"]

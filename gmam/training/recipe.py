@@ -1,0 +1,128 @@
+"""A recipe: everything that defines a training run. No torch."""
+
+import dataclasses
+import difflib
+import os
+import re
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, get_origin, get_type_hints
+
+import yaml
+
+from processing.documents import InputError
+
+SECTIONS = ("config", "processor", "generation", "training")
+
+
+@dataclass
+class Recipe:
+    """docs/training.md describes each setting."""
+
+    model_type: str | None = None
+    base_model: str | None = None
+
+    corpus: str | None = None
+    train_data: str | None = None
+    eval_data: str | None = None
+    max_train_documents: int | None = None
+    rename_labels: dict[str, str] = field(default_factory=dict)
+    drop_labels: list[str] = field(default_factory=list)
+    attributes: list[str] = field(default_factory=list)
+    trimmings: float = 0.0
+
+    lora_rank: int = 16
+    frozen_share: float = 1 / 3
+    batch_tokens: int | None = 700
+    tune: bool = True
+    ensemble_checkpoints: int = 1
+    keep_adapter: bool = False
+    keep_checkpoints: bool = False
+    license: str | None = None
+
+    config: dict[str, Any] = field(default_factory=dict)
+    processor: dict[str, Any] = field(default_factory=dict)
+    generation: dict[str, Any] = field(default_factory=dict)
+    training: dict[str, Any] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        for name, kind in get_type_hints(Recipe).items():
+            value = getattr(self, name)
+            expected = (
+                get_origin(kind)
+                if get_origin(kind) in (list, dict)
+                else int | float
+                if kind is float
+                else kind
+            )
+            if not isinstance(value, expected):  # type: ignore[arg-type]
+                raise InputError(
+                    f"The setting {name} must be {getattr(kind, '__name__', kind)}, not {value!r}."
+                )
+        for name in ("trimmings", "frozen_share"):
+            if not 0 <= getattr(self, name) <= 1:
+                raise InputError(f"The setting {name} must lie between 0 and 1.")
+        if self.keep_adapter and (not self.lora_rank or self.ensemble_checkpoints > 1):
+            raise InputError("keep_adapter needs a LoRA run with one model: set lora_rank, and no ensemble.")
+
+
+class _Loader(yaml.SafeLoader):
+    """Reads `5e-5` as a number, which YAML 1.1 doesn't."""
+
+
+_Loader.add_implicit_resolver(
+    "tag:yaml.org,2002:float", re.compile(r"^[-+]?[\d.]+[eE][-+]?\d+$"), list("-+.0123456789")
+)
+
+
+def parse_yaml(source: str | bytes) -> Any:
+    return yaml.load(source, Loader=_Loader)
+
+
+def make_recipe(
+    path: str | os.PathLike[str] | None = None, overrides: Mapping[str, Any] | None = None
+) -> Recipe:
+    """The recipe in a YAML file, if any, under `overrides`. A name that no recipe has is a TrainingArguments one."""
+    known = {setting.name for setting in dataclasses.fields(Recipe)}
+    settings = {} if path is None else _read(Path(path), known)
+    changes: dict[str, Any] = {}
+    for name, value in (overrides or {}).items():
+        value = os.fspath(value) if isinstance(value, os.PathLike) else value
+        changes = _merge(changes, {name: value} if name in known else {"training": {name: value}})
+    if "per_device_train_batch_size" in changes.get("training", {}):
+        changes.setdefault("batch_tokens", None)
+    if "train_data" in changes:
+        changes.setdefault("corpus", None)
+    return Recipe(**_merge(settings, changes))
+
+
+def refuse_unknown(names: Collection[str], known: Collection[str], kind: str) -> None:
+    for name in names:
+        if name not in known:
+            close = difflib.get_close_matches(str(name), known, n=1)
+            raise InputError(f"Unknown {kind} {name!r}." + (f" Did you mean {close[0]}?" if close else ""))
+
+
+def _read(path: Path, known: set[str], seen: tuple[Path, ...] = ()) -> dict[str, Any]:
+    try:
+        settings = parse_yaml(path.read_bytes())
+    except yaml.YAMLError as error:
+        raise InputError(f"{path} is not valid YAML: {' '.join(str(error).split())}") from error
+    if not isinstance(settings, dict):
+        raise InputError(f"{path} is not a recipe. Training data goes after --train_data.")
+    parent = settings.pop("extends", None)
+    refuse_unknown(settings, known, f"setting in {path}:")
+    if parent is None:
+        return settings
+    if path.resolve() in seen:
+        raise InputError(f"{path} extends itself.")
+    return _merge(_read(path.parent / parent, known, (*seen, path.resolve())), settings)
+
+
+def _merge(base: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
+    merged = dict(base)
+    for name, value in changes.items():
+        both_nested = isinstance(value, dict) and isinstance(merged.get(name), dict)
+        merged[name] = _merge(merged[name], value) if both_nested else value
+    return merged

@@ -1,0 +1,149 @@
+"""`gmam.train`: from a recipe or annotated data to a finished model folder."""
+
+import dataclasses
+import json
+import logging
+import os
+import time
+from pathlib import Path
+from typing import Any
+
+from transformers import PrinterCallback, ProgressCallback, set_seed
+
+from gmam import __version__
+from gmam.hardware import use_every_core
+from gmam.hub.folders import open_model, save_settings, shrink_adapter
+from gmam.hub.loading import RUN_FILE
+from gmam.training.arguments import fit_schedule, make_arguments
+from gmam.training.building import build_model, build_processor, choose_trainable
+from gmam.training.data import Data, Splits, load_splits
+from gmam.training.frozen_layers import cache_frozen_layers
+from gmam.training.progress import Progress
+from gmam.training.recipe import Recipe, make_recipe
+from gmam.training.trainer import ArgumentMiningTrainer
+from gmam.training.tuning import predict_all_links, score_at, tune
+from gmam.training.workspace import Workspace
+from processing.documents import InputError
+from processing.pipeline import ArgumentMiningPipeline
+
+logger = logging.getLogger(__name__)
+
+
+def train(
+    recipe: str | os.PathLike[str] | None = None,
+    *,
+    train_data: Data | None = None,
+    eval_data: Data | None = None,
+    overwrite: bool = False,
+    **settings: Any,
+) -> dict[str, Any]:
+    """Train a model into `output_dir`, or resume the same run there. Returns the run's record, with dev scores.
+
+    Args:
+        recipe: A YAML file. Without one, the defaults suit the data.
+        train_data, eval_data: A path, documents or a `datasets.Dataset`. Dev is by default 15% of train.
+        overwrite: Replace a finished model, or another run, in `output_dir`.
+        settings: Any setting of a recipe, or of `TrainingArguments`. `output_dir` is required.
+    """
+    plan = make_recipe(recipe, settings)
+    use_every_core()
+    arguments = make_arguments(plan)
+    splits = load_splits(plan, train_data, eval_data)
+    workspace = Workspace(Path(str(arguments.output_dir)), plan, splits)
+    workspace.check(overwrite=overwrite)
+
+    set_seed(arguments.seed)
+    processor = build_processor(plan, [*splits.train, *splits.dev])
+    parser = build_model(plan, processor)
+    if plan.ensemble_checkpoints > 1 and not hasattr(parser, "average_with"):
+        raise InputError("This model has no scores for an ensemble to average: remove ensemble_checkpoints.")
+    model, frozen = choose_trainable(parser, plan, bfloat16=arguments.bf16)
+    trainer = ArgumentMiningTrainer(
+        model,
+        arguments,
+        train_dataset=splits.train,
+        eval_dataset=splits.dev or None,
+        processing_class=processor,
+        batch_tokens=plan.batch_tokens,
+        trimmings=plan.trimmings,
+        keep_best=plan.ensemble_checkpoints,
+        callbacks=[Progress()],
+    )
+    for stock in (PrinterCallback, ProgressCallback):
+        trainer.remove_callback(stock)
+    fit_schedule(arguments, plan, len(trainer.train_dataset), has_dev=bool(splits.dev))  # type: ignore[arg-type]
+
+    trainer.accelerator.wait_for_everyone()
+    if arguments.should_save:
+        workspace.begin()
+    trainer.accelerator.wait_for_everyone()
+    resume = arguments.resume_from_checkpoint or workspace.latest_checkpoint()
+    if resume:
+        logger.info("Resuming from %s", resume)
+    started = time.monotonic()
+    with cache_frozen_layers(parser.text_encoder, frozen, every_layer=parser.reads_every_layer):
+        trainer.train(resume_from_checkpoint=resume)
+    if not trainer.best_checkpoints():
+        trainer._save_checkpoint(model, None)
+    if not arguments.should_save:
+        return {}
+
+    record = _describe(plan, splits, trainer) | {
+        "seconds": None if resume else round(time.monotonic() - started)
+    }
+    checkpoints = trainer.best_checkpoints()[: plan.ensemble_checkpoints]
+    del trainer, model, parser, frozen
+    _save_final_model(checkpoints, workspace.new_staging_folder(), plan, splits, record, arguments.device)
+    workspace.finish(keep_checkpoints=plan.keep_checkpoints)
+    return record
+
+
+def _describe(recipe: Recipe, splits: Splits, trainer: ArgumentMiningTrainer) -> dict[str, Any]:
+    settings = {key: value for key, value in dataclasses.asdict(recipe).items() if not key.endswith("_data")}
+    settings["training"] = {
+        key: value
+        for key, value in recipe.training.items()
+        if not key.endswith(("_dir", "_token", "_checkpoint"))
+    }
+    return {
+        "gmam_version": __version__,
+        "data": {"name": splits.name, "train_documents": len(splits.train), "dev_documents": len(splits.dev)},
+        "recipe": settings,
+        "epochs": round(trainer.state.epoch or 0, 2),
+        "best_step": trainer.state.best_global_step,
+        "steps": trainer.state.global_step,
+        "scores": {},
+    }
+
+
+def _save_final_model(
+    checkpoints: list[Path], folder: Path, recipe: Recipe, splits: Splits, record: dict[str, Any], device: Any
+) -> None:
+    """The model is read back from disk before tuning, so that its dev scores are those of the saved weights."""
+    adapter = folder / "adapter"
+    if recipe.keep_adapter:
+        shrink_adapter(checkpoints[0], adapter)
+        checkpoints = [adapter]
+    model, processor = open_model(checkpoints[0])
+    if len(checkpoints) > 1:
+        model = model.average_with([open_model(path)[0] for path in checkpoints[1:]])
+
+    if splits.dev:
+        logger.info("Tuning and scoring on %d dev documents", len(splits.dev))
+        pipeline = ArgumentMiningPipeline(model=model, processor=processor, device=device)
+        if recipe.tune:
+            tune(pipeline, splits.dev)
+        modes = {"dev_given_spans": (True, model.config.given_spans_threshold)}
+        if model.config.finds_spans:
+            modes["dev"] = (False, model.config.link_threshold)
+        for name, (given, threshold) in modes.items():
+            predicted = predict_all_links(pipeline, splits.dev, given_spans=given)
+            scores = score_at(splits.dev, predicted, threshold, given_spans=given)
+            record["scores"][name] = {key: round(value, 2) for key, value in scores.items()}
+
+    model.save_pretrained(folder)
+    processor.save_pretrained(str(folder))
+    if recipe.keep_adapter:
+        save_settings(model, adapter)
+    for place in (folder, adapter) if recipe.keep_adapter else (folder,):
+        (place / RUN_FILE).write_text(json.dumps(record, indent=2) + "\n", encoding="utf-8")

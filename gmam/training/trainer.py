@@ -1,0 +1,171 @@
+"""The Trainer for both models: named losses, batches by length, and evaluation by decoding."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+import datasets
+import torch
+from accelerate.utils import gather_object
+from peft import PeftModel
+from torch import Tensor
+from torch.utils.data import DataLoader
+from transformers import Trainer, TrainerCallback, TrainerState, TrainingArguments
+from transformers.trainer import TRAINING_ARGS_NAME
+
+from datasets_scripts.arrow import from_dataset
+from gmam.hub.folders import save_settings
+from gmam.training.batches import EpochBatches
+from gmam.training.tuning import best_threshold, predict_all_links
+from gmam.training.workspace import delete_checkpoint, finished_checkpoints
+from processing.documents import Document
+from processing.pipeline import ArgumentMiningPipeline
+
+
+class ArgumentMiningTrainer(Trainer):
+    """Trains on documents, or on a `datasets.Dataset` of them. `processing_class` is the processor.
+
+    Args:
+        batch_tokens: Subwords in a batch of like lengths. None takes `per_device_train_batch_size` shuffled texts.
+        trimmings: The share of texts to dress each epoch in greetings, letterheads and list marks.
+        keep_best: Checkpoints to keep beside the latest, unless `save_total_limit` is set.
+    """
+
+    loss_is_scaled_for_ga = True
+    processing_class: Any
+
+    def __init__(
+        self,
+        model: Any,
+        args: TrainingArguments,
+        *,
+        train_dataset: Iterable[Document] | None = None,
+        eval_dataset: Iterable[Document] | None = None,
+        batch_tokens: int | None = 700,
+        trimmings: float = 0.0,
+        keep_best: int = 1,
+        **kwargs: Any,
+    ) -> None:
+        if eval_dataset is not None and args.metric_for_best_model in (None, "loss"):
+            args.metric_for_best_model, args.greater_is_better = "mean_f1", True
+        batches = None
+        if train_dataset is not None:
+            batches = EpochBatches(
+                _as_documents(train_dataset),
+                kwargs["processing_class"],
+                batch_tokens=batch_tokens,
+                batch_size=args.per_device_train_batch_size,
+                processes=args.world_size,
+                trimmings=trimmings,
+                seed=args.seed if args.data_seed is None else args.data_seed,
+            )
+        dev: Any = None if eval_dataset is None else _as_documents(eval_dataset)
+        args._n_gpu = min(
+            args.n_gpu, 1
+        )  # several GPUs take a process each; DataParallel can't split these losses
+        super().__init__(model, args, train_dataset=batches, eval_dataset=dev, **kwargs)
+        self.keep_best = keep_best
+        self.parser = model.get_base_model() if isinstance(model, PeftModel) else model
+        self._loss_sums: Counter[str] = Counter()
+        self._loss_counts: Counter[str] = Counter()
+        if batches is not None:
+            self.add_callback(_EpochStart(batches))
+
+    def get_train_dataloader(self) -> DataLoader[Any]:
+        # Its own generator keeps the loader from drawing on the random state that a resume restores.
+        loader: Any = DataLoader(self.train_dataset, collate_fn=_only, generator=torch.Generator())  # type: ignore[arg-type]
+        return self.accelerator.prepare(loader)
+
+    def get_batch_samples(
+        self, epoch_iterator: Iterator[Any], num_batches: int, device: Any
+    ) -> tuple[list[Any], Any]:
+        """A step's batches, and their targets over all ranks, so that the step equals one large batch."""
+        batches = [batch for _, batch in zip(range(num_batches), epoch_iterator, strict=False)]
+        counts = [self.parser.count_targets(batch) for batch in batches]
+        totals = {name: sum(count[name] for count in counts).to(device) for name in counts[0]}
+        return batches, self.accelerator.reduce(totals, "sum")
+
+    def compute_loss(
+        self, model: Any, inputs: dict[str, Any], return_outputs: bool = False, num_items_in_batch: Any = None
+    ) -> Any:
+        outputs = model(**inputs)
+        for name, count in self.parser.count_targets(inputs).items():
+            if name in outputs.loss_sums:
+                self._loss_sums[name] += outputs.loss_sums[name].detach()
+                self._loss_counts[name] += count
+        loss = outputs.loss
+        if num_items_in_batch is not None:  # the ranks' gradients are averaged, so scale up to their sum
+            loss = self.parser.weigh_losses(outputs.loss_sums, num_items_in_batch) * self.args.world_size
+        return (loss, outputs) if return_outputs else loss
+
+    def log(self, logs: dict[str, float], start_time: float | None = None) -> None:
+        if "loss" in logs:
+            for name, total in self._loss_sums.items():
+                logs[f"{name}_loss"] = float(total / max(self._loss_counts[name], 1))
+            self._loss_sums.clear()
+            self._loss_counts.clear()
+        super().log(logs, start_time)
+
+    def evaluate(
+        self, eval_dataset: Any = None, ignore_keys: list[str] | None = None, metric_key_prefix: str = "eval"
+    ) -> dict[str, float]:
+        """Decode the documents, and score them at their best link threshold."""
+        documents = _as_documents(self.eval_dataset if eval_dataset is None else eval_dataset)  # type: ignore[arg-type]
+        config = self.parser.config
+        pipeline = ArgumentMiningPipeline(
+            model=self.parser.eval(), processor=self.processing_class, device=self.parser.device
+        )
+        given = not config.finds_spans
+        with self.accelerator.autocast():
+            share = documents[self.args.process_index :: self.args.world_size]
+            predicted = gather_object(predict_all_links(pipeline, share, given_spans=given))
+        _, scores = best_threshold(documents, predicted, given_spans=given, default=config.link_threshold)
+        metrics = {
+            f"{metric_key_prefix}_{name}": value for name, value in scores.items() if name.endswith("f1")
+        }
+        self.log(metrics)
+        self.control = self.callback_handler.on_evaluate(self.args, self.state, self.control, metrics)
+        return metrics
+
+    def best_checkpoints(self) -> list[Path]:
+        """The saved checkpoints, best first by the dev metric, then latest first."""
+        key = "eval_" + (self.args.metric_for_best_model or "").removeprefix("eval_")
+        sign = 1 if self.args.greater_is_better else -1
+        scores = {entry["step"]: sign * entry[key] for entry in self.state.log_history if key in entry}
+        saved = finished_checkpoints(Path(str(self.args.output_dir)))
+        return [
+            saved[step] for step in sorted(saved, key=lambda s: (scores.get(s, -torch.inf), s), reverse=True)
+        ]
+
+    def _save_checkpoint(self, model: Any, trial: Any) -> None:
+        super()._save_checkpoint(model, trial)
+        if self.args.should_save and self.args.save_total_limit is None:
+            needed = {f"checkpoint-{step}" for step in (self.state.global_step, self.state.best_global_step)}
+            for path in self.best_checkpoints()[self.keep_best :]:
+                if path.name not in needed:
+                    delete_checkpoint(path)
+
+    def _save(self, output_dir: str | None = None, state_dict: dict[str, Tensor] | None = None) -> None:
+        super()._save(output_dir, state_dict)
+        folder = Path(str(output_dir or self.args.output_dir))
+        (folder / TRAINING_ARGS_NAME).unlink(missing_ok=True)
+        if self.parser is not self.model:
+            save_settings(self.parser, folder)
+
+
+class _EpochStart(TrainerCallback):
+    def __init__(self, batches: EpochBatches) -> None:
+        self.batches = batches
+
+    def on_epoch_begin(self, args: Any, state: TrainerState, control: Any, **kwargs: Any) -> None:
+        self.batches.start_epoch(int(state.epoch or 0))
+
+
+def _as_documents(data: Iterable[Document]) -> list[Document]:
+    documents = from_dataset(data) if isinstance(data, datasets.Dataset) else data
+    return [{"id": str(index), **document} for index, document in enumerate(documents)]
+
+
+def _only(batches: Sequence[Any]) -> Any:
+    return batches[0]

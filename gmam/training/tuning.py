@@ -1,0 +1,132 @@
+"""What is chosen on dev data after training: decoding settings, calibration and link thresholds."""
+
+import itertools
+from collections.abc import Sequence
+from typing import Any
+
+import torch
+
+from gmam.scoring.given_spans import score_given_spans
+from gmam.scoring.scorers import score
+from modeling_gmam.graphs import logit
+from processing.batching import batches_by_length
+from processing.documents import Document, InputError
+
+_THRESHOLDS = [step / 100 for step in range(2, 92, 2)]
+_SMOOTHING = 3  # neighbours on each side: a small dev set's F1 curve is jagged
+_BATCH_TOKENS = 4096
+
+
+def predict_all_links(pipeline: Any, documents: Sequence[Document], *, given_spans: bool) -> list[Document]:
+    """With spans given, a document whose components the model can't take is left out."""
+
+    def skip(error: InputError) -> None:
+        if not given_spans:
+            raise error
+
+    return list(pipeline.stream(documents, threshold=_THRESHOLDS[0], given_spans=given_spans, on_error=skip))
+
+
+def best_threshold(
+    gold: Sequence[Document], predicted: Sequence[Document], *, given_spans: bool, default: float
+) -> tuple[float, dict[str, float]]:
+    """The threshold at the top of the smoothed link F1 curve, and the scores there."""
+    key = "link_f1" if given_spans else "relation_f1"
+    curve = [score_at(gold, predicted, threshold, given_spans=given_spans)[key] for threshold in _THRESHOLDS]
+    nearby = [curve[max(0, index - _SMOOTHING) : index + _SMOOTHING + 1] for index in range(len(curve))]
+    smooth = [sum(values) / len(values) for values in nearby]
+    threshold = _THRESHOLDS[smooth.index(max(smooth))] if any(curve) else default
+    return threshold, score_at(gold, predicted, threshold, given_spans=given_spans)
+
+
+def score_at(
+    gold: Sequence[Document], predicted: Sequence[Document], threshold: float, *, given_spans: bool
+) -> dict[str, float]:
+    """The headline scores with weaker links dropped. `mean_f1` chooses checkpoints."""
+    kept = [
+        {**doc, "relations": [r for r in doc["relations"] if r["score"] >= threshold]} for doc in predicted
+    ]
+    ids = {document["id"] for document in kept}
+    gold = [document for document in gold if document["id"] in ids]
+    scores = score_given_spans(gold, kept) if given_spans else score(gold, kept)
+    if not given_spans:
+        scores["mean_f1"] = (scores["component_f1"] + scores["relation_f1"]) / 2
+    return {name: value for name, value in scores.items() if name.endswith(("precision", "recall", "f1"))}
+
+
+def tune(pipeline: Any, documents: Sequence[Document]) -> None:
+    """Set the model's decoding settings, calibration and thresholds to the best for `documents`."""
+    config = pipeline.model.config
+    grid = config.decoding_grid
+    trials = []
+    for values in itertools.product(*grid.values()):
+        settings: dict[str, Any] = dict(zip(grid, values, strict=True))
+        config.update({**settings, "calibration": {}})
+        config.calibration = settings["calibration"] = _fit_calibration(pipeline, documents)
+        quality = 0.0
+        if config.finds_spans:
+            predicted = predict_all_links(pipeline, documents, given_spans=False)
+            default = config.link_threshold
+            settings["link_threshold"], scores = best_threshold(
+                documents, predicted, given_spans=False, default=default
+            )
+            quality = scores["mean_f1"]
+        trials.append((quality, settings))
+    config.update(max(trials, key=lambda trial: trial[0])[1])
+    predicted = predict_all_links(pipeline, documents, given_spans=True)
+    config.given_spans_threshold, _ = best_threshold(
+        documents, predicted, given_spans=True, default=config.given_spans_threshold
+    )
+
+
+def _fit_calibration(pipeline: Any, documents: Sequence[Document]) -> dict[str, list[float]]:
+    """Each factor of a score is fitted on the cases where the factors before it were right."""
+    processor, model = pipeline.processor, pipeline.model
+    windows = [window for document in documents for window in processor.encode_gold(document)[0]]
+    given = not model.config.finds_spans
+    cases: dict[str, list[tuple[float, bool]]] = {"boundary": [], "label": [], "link": []}
+    for indices in batches_by_length([len(window.input_ids) for window in windows], _BATCH_TOKENS):
+        batch = [windows[index] for index in indices]
+        tensors = {
+            name: value.to(model.device) for name, value in processor.collate(batch, spans=given).items()
+        }
+        with torch.inference_mode():
+            graphs = model.propose(**{"spans": None, **tensors}, num_beams=None)
+        for window, graph in zip(batch, graphs, strict=True):
+            positions, right = {span: position for position, span in enumerate(window.spans)}, {}
+            for index, span in enumerate(graph.spans):
+                position = positions.get((span.first, span.last))
+                cases["boundary"].append((span.boundary_score, position is not None))
+                if position is not None:
+                    cases["label"].append((span.label_score, span.label == window.span_labels[position]))
+                    if given or span.label == window.span_labels[position]:
+                        right[index] = position
+            cases["link"] += [
+                (link.pair_score, (right[link.source], right[link.target], link.label) in window.links)
+                for link in graph.links
+                if link.source in right and link.target in right
+            ]
+    return {
+        name: fit_platt(found) for name, found in cases.items() if len({right for _, right in found}) == 2
+    }
+
+
+def fit_platt(cases: Sequence[tuple[float, bool]]) -> list[float]:
+    """The slope and offset that best turn probabilities into chances, held near 1 and 0 when cases are few."""
+    logits = torch.tensor([logit(probability) for probability, _ in cases], dtype=torch.float64)
+    outcomes = torch.tensor([float(right) for _, right in cases], dtype=torch.float64)
+    parameters = torch.zeros(
+        2, dtype=torch.float64, requires_grad=True
+    )  # the slope's logarithm, and the offset
+    optimizer = torch.optim.LBFGS([parameters], max_iter=100, line_search_fn="strong_wolfe")
+
+    def closure() -> torch.Tensor:
+        optimizer.zero_grad()
+        scaled = parameters[0].exp() * logits + parameters[1]
+        loss = torch.nn.functional.binary_cross_entropy_with_logits(scaled, outcomes, reduction="sum")
+        loss = loss + parameters.square().sum() / 2
+        loss.backward()
+        return loss
+
+    optimizer.step(closure)
+    return [round(parameters[0].exp().item(), 4), round(parameters[1].item(), 4)]
