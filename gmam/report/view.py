@@ -9,7 +9,7 @@ from typing import Any, TextIO
 from gmam.analysis.labels import is_attack
 from gmam.analysis.text import strip_markup
 from gmam.report.templating import TEMPLATES
-from processing.documents import Document, make_document
+from processing.documents import Document, InputError, make_document
 
 _FLAG_NOTES = {
     "windowed": "Read in parts: links between distant passages are missing.",
@@ -47,7 +47,9 @@ class Rendering:
 
 def render(documents: Document | Iterable[Document]) -> Rendering:
     """Show a document, or several, in a notebook."""
-    records = [documents] if isinstance(documents, Mapping) else documents
+    records = [documents] if isinstance(documents, Mapping | str) else list(documents)
+    if not all(isinstance(record, Mapping) for record in records):
+        raise InputError("render takes what the pipeline returns, not a text. Try render(gmam.load()(text)).")
     views = (view_html(make_document(record, f"document {index}")) for index, record in enumerate(records))
     return Rendering(TEMPLATES.get_template("views.html").render(views=views))
 

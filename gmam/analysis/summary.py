@@ -1,0 +1,184 @@
+"""Predictions in; coverage, form letters and ranked groups of requests out."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass, field
+
+from gmam.analysis.copies import added_sentences, find_originals
+from gmam.analysis.defaults import MAX_CHECKS
+from gmam.analysis.grouping import RequestGrouper, group_reasons
+from gmam.analysis.labels import choose_request_labels
+from gmam.analysis.meaning import Meaning
+from gmam.analysis.requests import Quotation, find_requests, inherit_requests
+from gmam.analysis.submissions import STATUSES, count_coverage, gather_submissions, why_unread
+from gmam.analysis.text import split_words, strip_markup
+from gmam.analysis.wording import names_its_subject
+from processing.documents import Document
+
+
+@dataclass(slots=True)
+class Group:
+    """Quotations that say one thing. The first is the heading."""
+
+    quotations: list[Quotation]
+    reasons: list["Group"] = field(default_factory=list)
+
+    @property
+    def documents(self) -> list[int]:
+        return sorted({quotation.document for quotation in self.quotations})
+
+
+@dataclass(slots=True)
+class Campaign:
+    """A form letter, first in `documents`, and the sentences that senders added, by document."""
+
+    documents: list[int]
+    additions: dict[int, list[str]]
+
+
+class Summary:
+    """Documents are named by their place in `documents`, since ids may repeat across files."""
+
+    def __init__(
+        self,
+        documents: Sequence[Document],
+        meaning: Meaning,
+        *,
+        failed: int = 0,
+        copies_column: str | None = None,
+        request_labels: Collection[str] = (),
+        max_checks: int = MAX_CHECKS,
+    ) -> None:
+        self.documents = documents
+        self.copies_column = copies_column
+        self.request_labels = choose_request_labels(documents, request_labels)
+        self.submissions = gather_submissions(documents, copies_column)
+        self.submission_of = [place for place, each in enumerate(self.submissions) for _ in each.documents]
+
+        unread = [why_unread(document) for document in documents]
+        texts = {index: strip_markup(documents[index]["text"]) for index, why in enumerate(unread) if not why}
+        readable = list(texts)
+        originals = find_originals(list(texts.values()))
+        self.original_of = {
+            index: readable[original] for index, original in zip(readable, originals, strict=True)
+        }
+        for submission in self.submissions:
+            submission.status = min(
+                (unread[index] or self._analysed_or_copy(index) for index in submission.documents),
+                key=STATUSES.index,
+            )
+        self.coverage = count_coverage(self.submissions, failed)
+        self.campaigns = self._find_campaigns(texts)
+
+        self.unchecked = 0
+        self.requests = self._rank(self._group_requests(self._collect_requests(), meaning, max_checks))
+        self._group_reasons(meaning)
+
+    def count_people(self, documents: Iterable[int]) -> int:
+        """Everyone counts once, however often they repeat themselves."""
+        return sum(
+            self.submissions[place].people for place in {self.submission_of[index] for index in documents}
+        )
+
+    def count_distinct(self, documents: Iterable[int]) -> int:
+        """Like `count_people`, but all senders of one form letter count as one."""
+        return len({self.submission_of[self.original_of[index]] for index in documents})
+
+    def _analysed_or_copy(self, index: int) -> str:
+        return "analysed" if self.original_of[index] == index else "copies"
+
+    def _find_campaigns(self, texts: dict[int, str]) -> list[Campaign]:
+        senders: dict[int, list[int]] = {index: [index] for index in self.original_of.values()}
+        for index, original in self.original_of.items():
+            if index != original:
+                senders[original].append(index)
+        campaigns = []
+        for letter, documents in senders.items():
+            if self.count_people(documents) > 1:
+                edited = (index for index in documents if texts[index] != texts[letter])
+                additions = {index: added_sentences(texts[index], texts[letter]) for index in edited}
+                campaigns.append(
+                    Campaign(documents, {index: added for index, added in additions.items() if added})
+                )
+        return sorted(campaigns, key=lambda campaign: -self.count_people(campaign.documents))
+
+    def _collect_requests(self) -> list[Quotation]:
+        own = {
+            index: find_requests(self.documents[index], index, self.request_labels)
+            for index in self.original_of
+        }
+        requests = []
+        for index, letter in self.original_of.items():
+            requests += own[index]
+            if index != letter:
+                requests += inherit_requests(
+                    self.documents[index], index, own[index], self.documents[letter], own[letter]
+                )
+        return requests
+
+    def _group_requests(self, requests: list[Quotation], meaning: Meaning, max_checks: int) -> list[Group]:
+        vague, comparable = [], {}
+        for wording, quotations in _by_wording(requests).items():
+            if names_its_subject(wording):
+                comparable[wording] = quotations
+                continue
+            by_letter = defaultdict(list)
+            for quotation in quotations:
+                by_letter[self.original_of[quotation.document]].append(quotation)
+            vague += by_letter.values()
+        alike = list(comparable.values())
+        if len(alike) > 1:
+            grouper = RequestGrouper(list(comparable), meaning, max_checks)
+            alike = _merge(alike, grouper.group(self._weights(alike), [each[0].is_tidy for each in alike]))
+            self.unchecked = grouper.unchecked
+        return [Group(quotations) for quotations in alike + vague]
+
+    def _group_reasons(self, meaning: Meaning) -> None:
+        sides = []
+        for request in self.requests:
+            reasons = [reason for quotation in request.quotations for reason in quotation.reasons]
+            for is_objection in (False, True):
+                sides.append(
+                    (request, _by_wording(each for each in reasons if each.is_objection == is_objection))
+                )
+        # One call for all the groups fills the batches.
+        wordings = list(
+            {wording: None for _, side in sides if self._worth_comparing(side) for wording in side}
+        )
+        row_of = {wording: row for row, wording in enumerate(wordings)}
+        vectors = meaning.embed(wordings) if wordings else None
+        for request, side in sides:
+            alike = list(side.values())
+            if vectors is not None and self._worth_comparing(side):
+                rows = [row_of[wording] for wording in side]
+                alike = _merge(alike, group_reasons(list(side), vectors[rows], self._weights(alike)))
+            request.reasons += self._rank([Group(quotations) for quotations in alike])
+
+    def _worth_comparing(self, side: dict[str, list[Quotation]]) -> bool:
+        return len(side) > 1 and len({each.document for alike in side.values() for each in alike}) > 1
+
+    def _weights(self, alike: list[list[Quotation]]) -> list[int]:
+        return [self.count_distinct(each.document for each in quotations) for quotations in alike]
+
+    def _rank(self, groups: list[Group]) -> list[Group]:
+        def standing(group: Group) -> tuple[int, int, int, float]:
+            documents = group.documents
+            has_reasons = any(quotation.reasons for quotation in group.quotations)
+            score = group.quotations[0].score or 0
+            return self.count_people(documents), self.count_distinct(documents), has_reasons, score
+
+        return sorted(groups, key=standing, reverse=True)
+
+
+def _by_wording(quotations: Iterable[Quotation]) -> dict[str, list[Quotation]]:
+    """Quotations with the same words, under the plainest of them, which comes first."""
+    by_words = defaultdict(list)
+    for quotation in quotations:
+        by_words[tuple(split_words(quotation.wording))].append(quotation)
+    for alike in by_words.values():
+        alike.sort(key=lambda each: (not each.is_tidy, bool(each.lead_in), len(each.text)))
+    return {alike[0].wording: alike for alike in by_words.values()}
+
+
+def _merge(alike: list[list[Quotation]], groups: list[list[int]]) -> list[list[Quotation]]:
+    return [[quotation for index in group for quotation in alike[index]] for group in groups]

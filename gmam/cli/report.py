@@ -1,0 +1,131 @@
+"""`gmam report`: texts or predictions in, a page of what people ask for out."""
+
+import argparse
+import json
+import logging
+import sys
+from contextlib import ExitStack
+from pathlib import Path
+
+from datasets_scripts.files import open_output
+from gmam.analysis.defaults import EMBEDDING_MODEL, ENTAILMENT_MODEL, MAX_CHECKS
+from gmam.cli.inputs import add_input_arguments, read_options
+from gmam.cli.quiet import quiet_libraries
+from processing.documents import InputError
+
+logger = logging.getLogger(__name__)
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("inputs", nargs="+", metavar="INPUT", help="texts, or what `gmam predict` made of them")
+    add(
+        "-o",
+        "--output",
+        type=Path,
+        metavar="PAGE.html",
+        help="default: report.html, or the pipe if there is one",
+    )
+    add("--json", action="store_true", help="print the figures as JSON; a page is written only with -o")
+    add(
+        "--group-by", metavar="COLUMN", help="break the counts down by this column, which the page then shows"
+    )
+    add("--title", default="What people ask for", help="the page's heading")
+    add(
+        "--model",
+        metavar="NAME_OR_DIR",
+        help="the model to run on texts, or the one that made the predictions",
+    )
+    add("--attachments", type=Path, metavar="DIR", help="a folder of files, matched to rows by id")
+    add(
+        "--copies-column", metavar="C", help="how many people each row stands for (default: told by its name)"
+    )
+    add(
+        "--request-label",
+        action="append",
+        default=[],
+        metavar="LABEL",
+        help="a label that marks a request; may be repeated (default: policy, else whatever is argued for)",
+    )
+    add_input_arguments(parser)
+    add = parser.add_argument_group("grouping").add_argument
+    add("--embedding-model", default=EMBEDDING_MODEL, metavar="NAME_OR_DIR", help="default: %(default)s")
+    add("--entailment-model", default=ENTAILMENT_MODEL, metavar="NAME_OR_DIR", help="default: %(default)s")
+    add(
+        "--max-checks",
+        type=int,
+        default=MAX_CHECKS,
+        metavar="N",
+        help="the most pairs of requests that the entailment model compares (default: %(default)s)",
+    )
+
+
+def run(arguments: argparse.Namespace) -> None:
+    from gmam.analysis.intake import Intake
+    from gmam.analysis.submissions import find_column, find_copies_column
+
+    if arguments.max_checks < 0:
+        raise InputError("--max-checks can't be negative.")
+    destinations = _destinations(arguments)
+    with ExitStack() as stack:
+        # Whatever can be refused is refused before the models run.
+        streams = {kind: stack.enter_context(open_output(path)) for kind, path in destinations.items()}
+        intake = Intake(arguments.inputs, read_options(arguments), arguments.attachments)
+        group_by = arguments.group_by and find_column(intake.documents, arguments.group_by, "--group-by")
+        if arguments.copies_column:
+            copies_column = find_column(intake.documents, arguments.copies_column, "--copies-column")
+        elif copies_column := find_copies_column(intake.documents):
+            logger.info(f"Counting each row as many times as its column {copies_column!r} says.")
+
+        quiet_libraries()
+        from gmam.analysis.meaning import Meaning
+        from gmam.analysis.summary import Summary
+        from gmam.hub.loading import recorded_scores
+        from gmam.report.as_json import summary_json
+        from gmam.report.page import write_page
+
+        is_model_known = arguments.model or (intake.unpredicted and not intake.has_predictions)
+        scores = recorded_scores(arguments.model) if is_model_known else None
+        intake.predict(arguments.model)
+        summary = Summary(
+            intake.documents,
+            Meaning(arguments.embedding_model, arguments.entailment_model),
+            failed=intake.failed,
+            copies_column=copies_column,
+            request_labels=arguments.request_label,
+            max_checks=arguments.max_checks,
+        )
+        if "page" in streams:
+            write_page(summary, streams["page"], title=arguments.title, scores=scores, group_by=group_by)
+        if "json" in streams:
+            print(json.dumps(summary_json(summary), ensure_ascii=False), file=streams["json"])
+
+    if summary.unchecked:
+        logger.warning(
+            f"{summary.unchecked:,} wordings were left ungrouped. Raise --max-checks to compare them."
+        )
+    if summary.coverage["attachment_only"] and not arguments.attachments:
+        logger.warning(
+            f"{summary.coverage['attachment_only']:,} row(s) only point to files. Give --attachments DIR."
+        )
+    if page := destinations.get("page"):
+        logger.info(
+            f"Wrote {page}: {len(summary.requests):,} request(s), {summary.coverage['received']:,} received."
+        )
+
+
+def _destinations(arguments: argparse.Namespace) -> dict[str, Path | None]:
+    """Where the page and the JSON go, if anywhere. None is standard output."""
+    output = arguments.output
+    if (
+        output
+        and output.exists()
+        and any(Path(each).exists() and output.samefile(each) for each in arguments.inputs)
+    ):
+        raise InputError(f"{output} is also an input. Give -o another name.")
+    if output and output.suffix.lower() == ".json":
+        return {"json": output}
+    if output is None or str(output) == "-":
+        on_terminal = output is None and sys.stdout.isatty()
+        return {"json": None} if arguments.json else {"page": Path("report.html") if on_terminal else None}
+    return {"page": output, "json": None} if arguments.json else {"page": output}

@@ -1,0 +1,101 @@
+"""A summary as one self-contained page. Its script draws the lists from embedded data, on demand."""
+
+import base64
+import gzip
+import json
+from collections.abc import Iterator, Mapping
+from typing import Any, TextIO
+
+from gmam.analysis.submissions import cell
+from gmam.analysis.summary import Group, Summary
+from gmam.analysis.text import one_line
+from gmam.report.templating import TEMPLATES
+from gmam.report.view import view_html
+
+_DOCUMENTS_PER_CHUNK = 200
+_STATUS_NAMES = {
+    "analysed": "analysed",
+    "copies": "copies",
+    "attachment_only": "attachment only",
+    "not_english": "not English",
+    "empty": "empty",
+    "failed": "failed",
+}
+
+
+def write_page(
+    summary: Summary,
+    stream: TextIO,
+    *,
+    title: str = "What people ask for",
+    scores: Mapping[str, Any] | None = None,
+    group_by: str | None = None,
+) -> None:
+    """`scores` are the model's recorded ones. No column of the input is written, except `group_by`."""
+    page = TEMPLATES.get_template("report.html").generate(
+        title=title,
+        summary=summary,
+        status_names=_STATUS_NAMES,
+        scores=scores,
+        group_by=group_by,
+        data=_page_data(summary, group_by),
+        chunks=_document_chunks(summary),
+    )
+    stream.writelines(page)
+
+
+def _page_data(summary: Summary, group_by: str | None) -> dict[str, Any]:
+    """Rows are lists, to keep the page small; report.js names their fields. Each wording is stored once."""
+    strings: dict[str, int] = {}
+
+    def store(text: str) -> int:
+        return strings.setdefault(text, len(strings))
+
+    def quotations(group: Group) -> list[list[Any]]:
+        return [
+            [
+                each.document,
+                store(each.text),
+                store(each.label),
+                round(1 if each.score is None else each.score, 2),
+                store(each.lead_in),
+            ]
+            for each in group.quotations
+        ]
+
+    def document_row(index: int, document: Mapping[str, Any]) -> list[Any]:
+        place = summary.submission_of[index]
+        submission = summary.submissions[place]
+        letter = summary.submission_of[summary.original_of.get(index, index)]
+        value = (cell(document, group_by) or "(blank)") if group_by else ""
+        return [document["id"], place, submission.people, letter, store(submission.status), store(value)]
+
+    return {
+        "documents": [document_row(index, document) for index, document in enumerate(summary.documents)],
+        "requests": [
+            [
+                quotations(request),
+                [[quotations(each), each.quotations[0].is_objection] for each in request.reasons],
+            ]
+            for request in summary.requests
+        ],
+        "campaigns": [
+            [
+                one_line(summary.documents[campaign.documents[0]]["text"]),
+                campaign.documents,
+                [[index, " […] ".join(sentences)] for index, sentences in campaign.additions.items()],
+            ]
+            for campaign in summary.campaigns
+        ],
+        "strings": list(strings),
+        "statusNames": _STATUS_NAMES,
+        "documentsPerChunk": _DOCUMENTS_PER_CHUNK,
+    }
+
+
+def _document_chunks(summary: Summary) -> Iterator[str]:
+    """Each document's text and view, compressed in chunks that the page unpacks when one is asked for."""
+    for start in range(0, len(summary.documents), _DOCUMENTS_PER_CHUNK):
+        documents = summary.documents[start : start + _DOCUMENTS_PER_CHUNK]
+        chunk = json.dumps([[one_line(document["text"]), view_html(document)] for document in documents])
+        yield base64.b64encode(gzip.compress(chunk.encode(), compresslevel=6, mtime=0)).decode()

@@ -1,0 +1,45 @@
+import json
+import random
+from pathlib import Path
+
+from gmam.analysis.copies import added_sentences, find_originals
+
+SAMPLE = Path(__file__).parents[2] / "samples" / "form-letters.jsonl"
+TEXTS = [json.loads(line)["text"] for line in SAMPLE.read_text().splitlines()]
+LETTER = TEXTS[0]
+
+
+def test_the_sample_is_one_letter_sent_five_times_and_a_rebuttal():
+    assert find_originals(TEXTS) == [0, 0, 0, 0, 0, 5]
+    assert [added_sentences(text, LETTER) for text in TEXTS[2:5]] == [
+        [],
+        ["I have swum there for thirty years."],
+        ["Please also fix the showers, because only one of them works."],
+    ]
+
+
+def test_the_letter_is_found_when_edited_copies_come_first():
+    assert find_originals([TEXTS[4], TEXTS[3], LETTER]) == [2, 2, 2]
+
+
+def test_small_edits_and_a_long_addition_leave_a_copy():
+    addition = " ".join(f"On day {day} of my holiday I swam {day * 7} lengths." for day in range(6))
+    edited = LETTER.replace("still warm", "warm enough").upper()
+    assert find_originals([LETTER, LETTER, edited, f"{addition} {LETTER}"]) == [0, 0, 0, 0]
+
+
+def test_the_letter_with_one_word_reversed_is_not_a_copy():
+    reversals = [LETTER.replace("Keep", "Don't keep"), LETTER.replace(" would also ", " would never ")]
+    assert find_originals([LETTER, LETTER, *reversals]) == [0, 0, 2, 3]
+
+
+def test_a_few_words_in_common_make_no_campaign():
+    assert find_originals(["Keep the bus.", "Keep the bus.", "👍", "👎"]) == [0, 1, 2, 3]
+
+
+def test_a_letter_is_found_among_many_texts_with_one_opening():
+    rng = random.Random(0)
+    opening = "Dear members of the committee, thank you for the chance to comment."
+    others = [f"{opening} {' '.join(f'w{rng.randrange(9999)}' for _ in range(20))}" for _ in range(500)]
+    texts = [*others, f"{opening} {LETTER}", f"{opening} {TEXTS[4]}"]
+    assert find_originals(texts) == [*range(501), 500]

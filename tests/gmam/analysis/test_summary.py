@@ -1,0 +1,122 @@
+"""These run the real embedding and entailment models, on invented, model-labelled comments."""
+
+import pytest
+
+from gmam.analysis.meaning import Meaning
+from gmam.analysis.summary import Summary
+from gmam.report.as_json import summary_json
+from processing.documents import InputError
+
+
+@pytest.fixture(scope="module")
+def meaning():
+    return Meaning()
+
+
+@pytest.fixture
+def summarise(meaning):
+    return lambda documents, **options: summary_json(Summary(documents, meaning, **options))
+
+
+@pytest.fixture
+def groups_of(annotate, summarise):
+    def groups_of(texts, **options):
+        documents = [annotate(text, [(text, "policy")], id=text) for text in texts]
+        return {frozenset(request["documents"]) for request in summarise(documents, **options)["requests"]}
+
+    return groups_of
+
+
+def test_like_requests_are_grouped_apart_from_opposites_and_from_their_topic(groups_of):
+    groups = [
+        [
+            "Keep the night bus.",
+            "Please save the night bus.",
+            "The council should keep the night bus running.",
+        ],
+        ["Don't keep the night bus.", "Scrap the night bus."],
+        ["Make the night bus cheaper."],
+        ["Ban robocalls.", "Robocalls should be prohibited.", "Robocalls should not be allowed."],
+        ["Allow robocalls.", "Do not ban robocalls."],
+        ["Raise the parking fee."],
+        ["Lower the parking fee.", "The parking fee should be reduced."],
+        ["Open the library on Sundays.", "The library should have Sunday hours."],
+        ["Open the library on Mondays."],
+        ["Repair the footbridge."],
+        ["If nothing else, do not spend money on repairing the footbridge from next spring."],
+    ]
+    assert groups_of([text for group in groups for text in group]) == set(map(frozenset, groups))
+
+
+def test_opposites_do_not_meet_under_a_request_that_both_imply(groups_of):
+    longer, shorter = "Make the library's opening hours longer.", "Make the library's opening hours shorter."
+    groups = groups_of([*["Change the library's opening hours."] * 4, longer, shorter])
+    assert not any({longer, shorter} <= group for group in groups)
+
+
+def test_a_request_without_a_subject_is_not_counted_across_comments(annotate, summarise):
+    documents = [
+        annotate(f"{complaint} This should be stopped.", [("This should be stopped.", "policy")])
+        for complaint in ["Dogs foul the beach.", "Wardens fine dog owners."]
+    ]
+    assert [request["count"] for request in summarise(documents)["requests"]] == [1, 1]
+
+
+def test_without_checks_nothing_is_grouped_on_trust(annotate, summarise):
+    texts = ["Keep the bus.", "keep the bus", "Don't keep the bus.", "Please save the bus."]
+    summary = summarise([annotate(text, [(text, "policy")]) for text in texts], max_checks=0)
+    assert [request["count"] for request in summary["requests"]] == [2, 1, 1]
+    assert summary["unchecked_requests"] == 2
+
+
+def test_reasons_are_grouped_under_their_request(annotate, summarise):
+    reasons = ["Nurses need it to get home.", "Nurses need the bus to get home.", "Taxis cost too much."]
+    documents = [
+        annotate(
+            f"Keep the bus. {reason}", [("Keep the bus.", "policy"), (reason, "fact")], [(1, 0, "reason")], id
+        )
+        for id, reason in zip("abc", reasons, strict=True)
+    ]
+    (request,) = summarise(documents)["requests"]
+    assert [(reason["count"], reason["documents"]) for reason in request["reasons"]] == [
+        (2, ["a", "b"]),
+        (1, ["c"]),
+    ]
+
+
+def test_a_person_counts_once_across_answers_and_attachments(annotate, summarise):
+    ask = [("Keep the bus.", "policy")]
+    documents = [
+        annotate("Keep the bus.", ask, id="F1-1", respondent="F1", column="Why?"),
+        annotate("Again: Keep the bus.", ask, id="F1-2", respondent="F1", column="Else?"),
+        annotate("See attached.", id="F2", flags=["attachment-only"]),
+        annotate("Dear all. Keep the bus.", ask, id="F2/a.pdf", attached_to="F2", attachment="a.pdf"),
+    ]
+    summary = summarise(documents, failed=1)
+    assert {name: count for name, count in summary["coverage"].items() if count} == {
+        "received": 3,
+        "analysed": 2,
+        "failed": 1,
+    }
+    assert (summary["requests"][0]["count"], len(summary["requests"][0]["documents"])) == (2, 3)
+
+
+def test_a_campaign_is_counted_both_ways_even_where_the_model_missed_a_copy(annotate, summarise):
+    letter = "Keep the bus. Our village has no shop, no doctor and no other way to reach the town."
+    ask = [("Keep the bus.", "policy")]
+    documents = [
+        annotate(letter, ask, id="a", Copies="1,200"),
+        annotate(f"I am ninety years old. {letter}", id="b", Copies=""),
+        annotate("Keep the bus. I like it.", ask, id="c", Copies="0"),
+    ]
+    summary = summarise(documents, copies_column="Copies")
+    assert (summary["requests"][0]["count"], summary["requests"][0]["distinct"]) == (1202, 2)
+    assert [summary["coverage"][name] for name in ["received", "analysed", "copies"]] == [1202, 2, 1200]
+    assert summary["campaigns"][0]["additions"] == [
+        {"document": "b", "sentences": ["I am ninety years old."]}
+    ]
+
+
+def test_a_model_that_cannot_be_loaded_is_one_line(tmp_path):
+    with pytest.raises(InputError, match="--embedding-model"):
+        Meaning(embedding_model=str(tmp_path)).embed(["Keep the bus."])
