@@ -13,6 +13,7 @@ from datasets_scripts.sources import Source
 from processing.documents import InputError
 
 _ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+_START_LENGTH = 1_000_000
 _SAMPLE_BYTES = 4_000_000
 
 
@@ -37,6 +38,12 @@ def read_text(source: Source, encoding: str | None, max_length: int) -> str:
     if len(text) > max_length:
         raise InputError(f"{source.place}: it is over the limit of {max_length:,} characters. Split it up.")
     return _without_nul(text, source)
+
+
+def read_start(source: Source, encoding: str | None) -> str:
+    """Enough of a file to tell its form by."""
+    with open_text(source, encoding) as stream:
+        return _without_nul(stream.read(_START_LENGTH), source)
 
 
 def read_lines(source: Source, encoding: str | None) -> Iterator[str]:
@@ -64,7 +71,7 @@ def _not_text(source: Source) -> InputError:
 
 
 def _detect_encoding(source: Source) -> str:
-    # Only a block with more than ASCII tells the encodings apart. It ends at a line, so as to cut no character.
+    # Only a block with more than ASCII tells the encodings apart. Ending at a line cuts no character.
     with source.open() as stream:
         while (sample := stream.read(_SAMPLE_BYTES)) and sample.isascii():
             pass

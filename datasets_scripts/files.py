@@ -5,10 +5,10 @@ import shutil
 import sys
 import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager
 from io import TextIOWrapper
 from pathlib import Path
-from typing import TextIO
+from typing import IO, TextIO
 
 from processing.documents import InputError
 
@@ -72,10 +72,32 @@ def open_output(path: Path | None) -> Iterator[TextIO]:
         yield sys.stdout
         sys.stdout.flush()
         return
-    if path.is_dir():
-        raise InputError(f"{path} is a folder, and this format is one file. Give -o a file's name.")
     with (
-        atomic_path(path) as draft,
+        _file_draft(path) as draft,
         draft.open("a", encoding="utf-8", errors="replace", newline="") as stream,
     ):
         yield stream
+
+
+@contextmanager
+def open_binary_output(path: Path | None) -> Iterator[IO[bytes]]:
+    """Like `open_output`, for libraries that write bytes and may seek."""
+    if path is None and sys.stdout.isatty():
+        raise InputError("this format isn't for a terminal. Name a file with -o.")
+    with ExitStack() as stack:
+        target = (
+            stack.enter_context(stack.enter_context(_file_draft(path)).open("ab"))
+            if path
+            else sys.stdout.buffer
+        )
+        seekable = stack.enter_context(tempfile.TemporaryFile())
+        yield seekable
+        seekable.seek(0)
+        shutil.copyfileobj(seekable, target)
+        target.flush()
+
+
+def _file_draft(path: Path) -> AbstractContextManager[Path]:
+    if path.is_dir():
+        raise InputError(f"{path} is a folder, and this format is one file. Give -o a file's name.")
+    return atomic_path(path)

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from datasets_scripts import limits
-from datasets_scripts.decoding import open_text, read_lines, read_text
+from datasets_scripts.decoding import read_lines, read_start, read_text
 from datasets_scripts.records import Record
 from datasets_scripts.sources import Source
 from processing.documents import InputError
@@ -35,8 +35,7 @@ def read_json_records(source: Source, encoding: str | None) -> Iterator[Record |
 
 def _is_lines(source: Source, encoding: str | None) -> bool:
     """Whether each line is a value, which lets the file stream and a broken line cost only itself."""
-    with open_text(source, encoding) as stream:
-        lines = stream.read(1_000_000).strip().split("\n", 2)
+    lines = re.split(r"[\r\n]+", read_start(source, encoding).strip(), maxsplit=2)
     first = lines[0].strip()
     if len(lines) == 1 or first.startswith("["):
         return source.suffix != ".json" and not first.startswith("[")

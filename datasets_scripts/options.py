@@ -14,3 +14,7 @@ class ReadOptions:
     id_column: str | None = None
     require_text: bool = True
     sheet: str | None = None
+
+    @property
+    def named_columns(self) -> list[str]:
+        return [*self.text_columns, *filter(None, [self.id_column])]

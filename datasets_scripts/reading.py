@@ -1,33 +1,154 @@
 """Files in, documents out."""
 
+import logging
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
+from typing import Any
 
-from datasets_scripts.formats import jsonl, text
+from datasets_scripts.formats import (
+    brat,
+    csv,
+    docx,
+    html,
+    json_table,
+    jsonl,
+    label_studio,
+    parquet,
+    pdf,
+    prodigy,
+    text,
+    xaif,
+    xlsx,
+)
+from datasets_scripts.json_records import read_json_records
+from datasets_scripts.notices import Notices
 from datasets_scripts.options import ReadOptions
-from datasets_scripts.sources import find_sources
+from datasets_scripts.records import Record, Results
+from datasets_scripts.sniffing import UNREADABLE, sniff_format
+from datasets_scripts.sources import ZIP_ERRORS, Source, find_sources
 from processing.documents import Document, InputError
 
 __all__ = ["READERS", "ReadOptions", "read_documents"]
 
-READERS = {"jsonl": jsonl.read, "text": text.read}
+logger = logging.getLogger(__name__)
+
+_RECORDS_RECOGNISED = 20
+
+
+@dataclass(frozen=True)
+class Reader:
+    """A format is told by its extension or, if it is a kind of JSON, by the keys that it `recognises`."""
+
+    read: Callable[[Source, ReadOptions, Notices], Results]
+    suffixes: tuple[str, ...] = ()
+    recognises: Callable[[dict[str, Any]], bool] | None = None
+
+
+def _read_json(source: Source, options: ReadOptions, notices: Notices) -> Results:
+    records = islice(read_json_records(source, options.encoding), _RECORDS_RECOGNISED)
+    sample = [record.values for record in records if isinstance(record, Record)]
+    for reader in READERS.values():
+        if reader.recognises and any(map(reader.recognises, sample)):
+            return reader.read(source, options, notices)
+    return (jsonl.read if jsonl.holds_plain_texts(sample, options) else json_table.read)(
+        source, options, notices
+    )
+
+
+READERS: dict[str, Reader] = {
+    "text": Reader(text.read, (".txt", ".text", ".md", ".markdown")),
+    "csv": Reader(csv.read, (".csv",)),
+    "tsv": Reader(csv.read, (".tsv", ".tab")),
+    "xlsx": Reader(xlsx.read, (".xlsx", ".xlsm")),
+    "json": Reader(_read_json, (".json",)),
+    "jsonl": Reader(_read_json, (".jsonl", ".ndjson")),
+    "parquet": Reader(parquet.read, (".parquet",)),
+    "html": Reader(html.read, (".html", ".htm")),
+    "pdf": Reader(pdf.read, (".pdf",)),
+    "docx": Reader(docx.read, (".docx",)),
+    "brat": Reader(brat.read, (".ann",)),
+    "documents": Reader(jsonl.read, recognises=jsonl.recognises),
+    "prodigy": Reader(prodigy.read, recognises=prodigy.recognises),
+    "label-studio": Reader(label_studio.read, recognises=label_studio.recognises),
+    "xaif": Reader(xaif.read, (".xaif",), xaif.recognises),
+}
 
 
 def read_documents(
     inputs: str | Path | Sequence[str | Path],
-    options: ReadOptions = ReadOptions(),  # noqa: B008
+    options: ReadOptions = ReadOptions(),  # noqa: B008 (it is frozen)
     on_error: Callable[[InputError], None] | None = None,
 ) -> Iterator[Document]:
-    for path in [inputs] if isinstance(inputs, str | Path) else inputs:
-        for source in find_sources(path):
-            if isinstance(source, InputError):
-                raise source
-            with source.open() as stream:
-                name = options.input_format or ("jsonl" if stream.read(1) == b"{" else "text")
-            for result in READERS[name](source, options):
-                if not isinstance(result, InputError):
-                    yield result
-                elif on_error:
-                    on_error(result)
-                else:
+    """Yield the documents of files, folders, zips or `-` (standard input), in order, each with a string `id`.
+
+    `on_error` is given the error of each bad row, and of each unreadable file among several, and reading goes
+    on. Without it, the first error is raised.
+    """
+    paths = [inputs] if isinstance(inputs, str | Path) else list(inputs)
+    if options.input_format and options.input_format not in READERS:
+        raise InputError(
+            f"{options.input_format!r} is not a format to read. Choose from {', '.join(READERS)}."
+        )
+    for path in paths:
+        if str(path) != "-" and not (str(path) and Path(path).exists()):
+            raise InputError(f"{path}: there is no such file or folder.")
+    notices = Notices(logger)
+    ids: set[int] = set()
+    for path in paths:
+        for result in _read_path(path, options, notices, is_alone=len(paths) == 1):
+            if isinstance(result, InputError):
+                if not on_error:
                     raise result
+                on_error(result)
+                continue
+            if hash(result["id"]) in ids:
+                notices.count(
+                    f"{path} ({result['id']!r})", "Documents with the id of an earlier one, all kept"
+                )
+            ids.add(hash(result["id"]))
+            yield result
+    notices.report()
+
+
+def _read_path(path: str | Path, options: ReadOptions, notices: Notices, is_alone: bool) -> Results:
+    formats: set[str | None] = set()
+    for source in find_sources(path):
+        if isinstance(source, InputError):
+            formats.add("zip")
+            yield source
+            continue
+        try:
+            format = options.input_format or _tell_format(source, options)
+            formats.add(format)
+            if format:
+                yield from READERS[format].read(source, options, notices)
+            else:
+                notices.count(source.place, "Files of no known format, left unread")
+        except (InputError, OSError, *ZIP_ERRORS) as error:
+            formats.add("unreadable")
+            if not isinstance(error, InputError):
+                error = InputError(
+                    f"{source.place}: it can't be read ({getattr(error, 'strerror', None) or error})."
+                )
+            if is_alone and not source.is_member:
+                raise error from None
+            yield error
+    if formats == {None}:
+        raise InputError(f"{path}: no file in it has a known extension. Name their --input-format.")
+    if formats >= {"brat", "text"}:
+        notices.count(
+            str(path), "brat folders with texts that have no .ann file, read as holding no components"
+        )
+
+
+def _tell_format(source: Source, options: ReadOptions) -> str | None:
+    if source.suffix in UNREADABLE:
+        raise InputError(f"{source.place}: {source.suffix} files can't be read. {UNREADABLE[source.suffix]}")
+    if source.suffix == ".txt" and source.companion(".ann"):
+        return "brat"
+    format = next((name for name, reader in READERS.items() if source.suffix in reader.suffixes), None)
+    if source.is_member or (format and source.suffix != ".txt"):
+        return format
+    return sniff_format(source, options)

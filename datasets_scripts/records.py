@@ -1,6 +1,7 @@
 """What readers share: a record with its place in the file, and errors that cost one record each."""
 
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from typing import Any, NamedTuple
 
 from processing.documents import Document, InputError
@@ -30,5 +31,13 @@ def convert_each(
             yield error
 
 
-def count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+@contextmanager
+def reading_as(kind: str, place: str) -> Iterator[None]:
+    """Turn a library's failure on a damaged file, which may be of any type, into a user's error."""
+    try:
+        yield
+    except InputError:
+        raise
+    except Exception as error:
+        cause = " ".join(str(error).split())[:100] or type(error).__name__
+        raise InputError(f"{place}: it can't be read as {kind} ({cause}). Save it again.") from error

@@ -60,11 +60,9 @@ def find_sources(path: str | Path) -> Iterator[Source | InputError]:
             if file.is_file()
         }
         yield from _unpack(_file(path, beside))
-    elif path.exists():
+    else:
         with path.open("rb") as pipe:
             yield from _spool(pipe, str(path), path.name)
-    else:
-        raise InputError(f"{path}: there is no such file or folder.")
 
 
 def open_zip(stream: IO[bytes], place: str, max_bytes: int) -> zipfile.ZipFile:
@@ -97,7 +95,17 @@ def _spool(pipe: IO[bytes], place: str, name: str) -> Iterator[Source | InputErr
         copy = Path(folder, "input")
         with copy.open("wb") as stream:
             shutil.copyfileobj(pipe, stream)
-        yield Source(place, PurePosixPath(name), partial(copy.open, "rb"))
+        suffix = ".zip" if _is_plain_zip(copy) else ""
+        yield from _unpack(Source(place, PurePosixPath(name + suffix), partial(copy.open, "rb")))
+
+
+def _is_plain_zip(path: Path) -> bool:
+    """Workbooks and Word documents are zips too."""
+    try:
+        with zipfile.ZipFile(path) as archive:
+            return "[Content_Types].xml" not in archive.namelist()
+    except ZIP_ERRORS:
+        return False
 
 
 def _unpack(source: Source) -> Iterator[Source | InputError]:

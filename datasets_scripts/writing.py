@@ -4,10 +4,10 @@ import sys
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TextIO
+from typing import IO, TextIO
 
-from datasets_scripts.files import open_output
-from datasets_scripts.formats import jsonl, text
+from datasets_scripts.files import atomic_path, open_binary_output, open_output
+from datasets_scripts.formats import brat, csv, dot, jsonl, label_studio, parquet, text, xaif, xlsx
 from processing.documents import Document, InputError
 
 
@@ -17,17 +17,27 @@ class Writer:
 
     suffixes: tuple[str, ...] = ()
     to_text: Callable[[Iterable[Document], TextIO], None] | None = None
+    to_bytes: Callable[[Iterable[Document], IO[bytes]], None] | None = None
+    to_folder: Callable[[Iterable[Document], Path], None] | None = None
 
 
 WRITERS = {
     "jsonl": Writer((".jsonl", ".ndjson"), to_text=jsonl.write),
     "json": Writer((".json",), to_text=jsonl.write_list),
     "text": Writer((".txt",), to_text=text.write),
+    "csv": Writer((".csv",), to_text=csv.write),
+    "tsv": Writer((".tsv",), to_text=csv.write_tsv),
+    "xlsx": Writer((".xlsx",), to_bytes=xlsx.write),
+    "parquet": Writer((".parquet",), to_bytes=parquet.write),
+    "dot": Writer((".dot", ".gv"), to_text=dot.write),
+    "brat": Writer(to_folder=brat.write),
+    "xaif": Writer((".xaif",), to_text=xaif.write, to_folder=xaif.write_folder),
+    "label-studio": Writer(to_text=label_studio.write),
 }
 
 
 def choose_format(format: str | None, path: Path | None) -> str:
-    """`format` if given, else that of the path's extension, else text on a terminal and JSON Lines elsewhere."""
+    """`format`, else that of the path's extension, else text on a terminal and JSON Lines elsewhere."""
     if format:
         return format
     if path is None:
@@ -43,6 +53,16 @@ def write_documents(documents: Iterable[Document], path: Path | None, format: st
     if format not in WRITERS:
         raise InputError(f"{format!r} is not a format to write. Choose from {', '.join(WRITERS)}.")
     writer = WRITERS[format]
-    if writer.to_text:
+    names_folder = path is not None and (path.is_dir() or not (path.suffix or path.exists()))
+    if writer.to_text and not (writer.to_folder and names_folder):
         with open_output(path) as stream:
             writer.to_text(documents, stream)
+    elif writer.to_folder:
+        if path is None or (path.exists() and not path.is_dir()):
+            raise InputError(f"{format} is a folder of files. Name a new one with -o.")
+        with atomic_path(path) as folder:
+            folder.mkdir()
+            writer.to_folder(documents, folder)
+    elif writer.to_bytes:
+        with open_binary_output(path) as binary:
+            writer.to_bytes(documents, binary)

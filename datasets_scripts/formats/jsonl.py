@@ -5,16 +5,30 @@ from collections.abc import Iterable, Iterator
 from typing import Any, TextIO
 
 from datasets_scripts.json_records import read_json_records
+from datasets_scripts.notices import Notices
 from datasets_scripts.options import ReadOptions
 from datasets_scripts.records import Record, Results, convert_each
 from datasets_scripts.sources import Source
+from datasets_scripts.tables.cells import names_id
 from processing.documents import Document, InputError, make_document
 
 # Some readers of lines also break at these, which JSON leaves unescaped.
 _LINE_BREAKS = {"\x85": "\\u0085", "\u2028": "\\u2028", "\u2029": "\\u2029"}
 
 
-def read(source: Source, options: ReadOptions) -> Results:
+def recognises(values: dict[str, Any]) -> bool:
+    return isinstance(values.get("components"), list)
+
+
+def holds_plain_texts(sample: list[dict[str, Any]], options: ReadOptions) -> bool:
+    """Whether the objects are documents without their lists, which leaves no column to choose."""
+    if set(options.text_columns) - {"text"} or options.id_column not in (None, "id"):
+        return False
+    texts = [values for values in sample if isinstance(values.get("text", ()), str | None)]
+    return not sample or any("id" in values or not any(map(names_id, values)) for values in texts)
+
+
+def read(source: Source, options: ReadOptions, notices: Notices) -> Results:
     return read_records(read_json_records(source, options.encoding), source, options)
 
 
@@ -23,7 +37,9 @@ def read_records(records: Iterable[Record | InputError], source: Source, options
         values = record.values
         if values.get("id") in (None, ""):
             values = {**values, "id": f"{source.id}-{record.number}"}
-        yield make_document(values, record.place, require_text=options.require_text)
+        # Without a text, only a graph makes a document.
+        require_text = options.require_text or "components" not in values
+        yield make_document(values, record.place, require_text=require_text)
 
     return convert_each(records, convert)
 

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any, TextIO
 
 from datasets_scripts.decoding import read_text
+from datasets_scripts.notices import Notices
 from datasets_scripts.options import ReadOptions
 from datasets_scripts.records import Results
 from datasets_scripts.sources import Source
@@ -15,7 +16,7 @@ _CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 _MAX_INDENT = 60
 
 
-def read(source: Source, options: ReadOptions) -> Results:
+def read(source: Source, options: ReadOptions, notices: Notices) -> Results:
     text = read_text(source, options.encoding, MAX_TEXT_LENGTH)
     yield make_document({"id": source.id, "text": text}, source.place)
 

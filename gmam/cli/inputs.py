@@ -25,7 +25,7 @@ def add_input_arguments(parser: argparse.ArgumentParser) -> None:
         action="append",
         dest="text_columns",
         metavar="C",
-        help="a column of texts, by name or by number from 1; may be repeated (default: every column of prose)",
+        help="a column of texts, by name or number from 1; may be repeated (default: all that hold prose)",
     )
     group.add_argument(
         "--id-column", metavar="C", help="the column of ids (default: the leftmost unique one)"

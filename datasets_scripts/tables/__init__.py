@@ -1,0 +1,1 @@
+"""Rows and columns, whatever file they came from: the header, the texts and the ids."""

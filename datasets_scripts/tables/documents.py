@@ -1,0 +1,72 @@
+"""A table's rows as documents."""
+
+from collections.abc import Callable, Collection, Iterable, Iterator
+from typing import Any
+
+from datasets_scripts.notices import Notices
+from datasets_scripts.options import ReadOptions
+from datasets_scripts.records import Record, Results, convert_each
+from datasets_scripts.tables.columns import choose_id_column, choose_text_columns, profile_columns
+from datasets_scripts.tables.header import is_unnamed
+from processing.documents import Document, InputError, make_document
+
+
+def read_table(
+    records: Callable[[], Iterable[Record | InputError]],
+    name: str,
+    place: str,
+    options: ReadOptions,
+    notices: Notices,
+    context: Collection[str] = (),
+) -> Results:
+    """Go through `records()` twice: to choose the columns, then to yield the documents.
+
+    A row without an id is called `name` and its number. No column in `context` is guessed to be the text.
+    """
+    profile = profile_columns(records())
+    if not profile.row_count:
+        yield from (record for record in records() if isinstance(record, InputError))
+        notices.count(place, "Tables with no rows")
+        return
+    texts = choose_text_columns(profile, options, context, place)
+    id_column = choose_id_column(profile, options, texts, place)
+    text_names, id_name = ", ".join(map(repr, texts)), repr(id_column) if id_column else "row numbers"
+    notices.tell(place, f"text from {text_names} (--text-column); ids from {id_name} (--id-column).")
+    padding = [name for name, column in profile.columns.items() if is_unnamed(name) and not column.filled]
+    not_meta = {*texts, id_column, *padding}
+
+    def convert(record: Record) -> Iterator[Document]:
+        values = record.values
+        id = _id(values.get(id_column or "")) if id_column else ""
+        id = id or f"{name}-{record.number}"
+        meta = {key: value for key, value in values.items() if key not in not_meta}
+        answers = {column: _text(values.get(column)) for column in texts}
+        if len(texts) == 1:
+            graph = {}
+            if isinstance(meta.get("components"), list):
+                graph = {key: meta.pop(key, None) for key in ("components", "relations")}
+            yield make_document({"id": id, "text": answers[texts[0]], **graph, "meta": meta}, record.place)
+            return
+        for key in meta.keys() & {"respondent", "column"}:
+            meta[f"{key} (input)"] = meta.pop(key)
+        given = [column for column, answer in answers.items() if str(answer).strip()]
+        for column in given:
+            answer = {"id": f"{id}-{texts.index(column) + 1}", "text": answers[column]}
+            yield make_document(
+                {**answer, "meta": {"respondent": id, "column": column, **meta}}, record.place
+            )
+        if not given:  # An empty document keeps the respondent in the count.
+            yield make_document({"id": id, "text": "", "meta": {"respondent": id, **meta}}, record.place)
+
+    yield from convert_each(records(), convert)
+
+
+def _id(value: Any) -> str:
+    if isinstance(value, float) and value.is_integer():
+        value = int(value)
+    return "" if value is None else str(value).strip()
+
+
+def _text(value: Any) -> Any:
+    """A list or an object is left for `make_document` to refuse."""
+    return "" if value is None else value if isinstance(value, list | dict) else str(value)
