@@ -11,6 +11,8 @@ from pathlib import Path
 from datasets_scripts.corpora.corpus import Files
 from processing.documents import InputError
 
+Entries = Iterator[tuple[str, Callable[[], bytes]]]  # each file's path, and a function that reads it
+
 
 def collect_files(source: Path, pattern: str) -> Files:
     """Read the files whose paths end with a match of `pattern`, keyed by that match."""
@@ -19,9 +21,6 @@ def collect_files(source: Path, pattern: str) -> Files:
         return {match[1]: read() for name, read in _walk(source) if (match := wanted.search(name))}
     except (zipfile.BadZipFile, zlib.error):
         raise InputError(f"{source}: not a zip archive, or a damaged one. Download it again.") from None
-
-
-Entries = Iterator[tuple[str, Callable[[], bytes]]]
 
 
 def _walk(source: Path) -> Entries:

@@ -4,6 +4,7 @@ from operator import itemgetter
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from datasets_scripts.corpora.aae import AAE
 from datasets_scripts.corpora.archives import collect_files
 from datasets_scripts.corpora.cdcp import CDCP
 from datasets_scripts.corpora.dev_split import split_off_dev
@@ -13,7 +14,7 @@ from processing.documents import Document, InputError
 if TYPE_CHECKING:
     from datasets import DatasetDict
 
-CORPORA = {"cdcp": CDCP}
+CORPORA = {"cdcp": CDCP, "aae": AAE}
 SPLITS = ("train", "dev", "test")
 
 

@@ -9,6 +9,7 @@ from http.client import HTTPException
 from pathlib import Path
 
 from datasets_scripts.corpora.corpus import Corpus
+from datasets_scripts.files import atomic_path
 from processing.documents import InputError
 
 logger = logging.getLogger(__name__)
@@ -27,13 +28,10 @@ def find_local(corpus: Corpus) -> Path | None:
 
 def download(corpus: Corpus) -> Path:
     """The cached archive, fetched on first use."""
-    from datasets_scripts.files import atomic_path
-
     cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "gmam" / "corpora"
     archive = cache / corpus.archive_name
     if archive.exists():
         return archive
-    cache.mkdir(parents=True, exist_ok=True)
     try:
         with (
             urllib.request.urlopen(corpus.url, timeout=TIMEOUT_SECONDS) as response,
