@@ -171,7 +171,7 @@ def _without_answers(document: Document, keep_spans: bool) -> Document:
         {"start": component["start"], "end": component["end"], "label": ""}
         for component in document["components"]
     ]
-    question = {key: document[key] for key in ("id", "text") if key in document}
+    question: Document = {key: document[key] for key in ("id", "text") if key in document}
     return {**question, "components": spans if keep_spans else [], "relations": []}
 
 
