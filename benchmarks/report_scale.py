@@ -72,7 +72,7 @@ PLACES = [
     ]
     for second in ["bridge", "combe", "field", "ford", "gate", "ham", "hurst", "ley", "mouth", "wick"]
 ]
-OPENERS = ["", "", "", "I think ", "In my view, ", "Also, ", "Above all, ", "If nothing else, "]
+OPENERS = ["", "", "", "In short, ", "Finally, ", "Also, ", "Above all, ", "If nothing else, "]
 CONDITIONS = [
     "",
     "",

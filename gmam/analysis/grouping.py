@@ -5,14 +5,15 @@ the entailment model finds that it asks for what the group's head asks for.
 """
 
 from collections import defaultdict, deque
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import islice
 
 import numpy as np
 from tqdm import tqdm
 
 from gmam.analysis.meaning import Meaning
 from gmam.analysis.neighbours import Neighbours
-from gmam.analysis.wording import is_negated, is_open_ended, refers_back
+from gmam.analysis.wording import is_negated, is_open_ended, plainly_differ, refers_back
 
 # Cosines. The "specific" ones are taken without the topic that all the requests share.
 _MIN_SIMILARITY = 0.55
@@ -90,18 +91,26 @@ class RequestGrouper:
     def _next_neighbour(self, index: int) -> int | None:
         """The nearest member of a group not yet tried. Two tries are spare, as nearer groups may form."""
         tried = self._tried[index]
-        nearest_in_group: dict[int, int] = {}
-        for _, other in self._neighbours.nearest(index, _MIN_SIMILARITY):
-            head = self._head_of[other]
-            # Staying near the head keeps a group from drifting, member by member, to another subject.
-            if (
-                head not in nearest_in_group
-                and self._is_near(index, other)
-                and self._is_near(index, head, _SLACK)
-            ):
-                nearest_in_group[head] = other
-        untried = [head for head in list(nearest_in_group)[:_HEADS_TRIED] if head not in tried]
-        return nearest_in_group[untried[0]] if untried and len(tried) < _HEADS_TRIED + 2 else None
+        if len(tried) >= _HEADS_TRIED + 2:
+            return None
+        untried = (
+            neighbour
+            for neighbour in islice(self._neighbours_by_group(index), _HEADS_TRIED)
+            if self._head_of[neighbour] not in tried
+        )
+        return next(untried, None)
+
+    def _neighbours_by_group(self, index: int) -> Iterator[int]:
+        seen = set()
+        for _, neighbour in self._neighbours.nearest(index, _MIN_SIMILARITY):
+            head = self._head_of[neighbour]
+            if head not in seen and self._is_near(index, neighbour):
+                seen.add(head)
+                # Staying near the head keeps a group from drifting, member by member, to another subject.
+                if self._is_near(index, head, _SLACK) and not plainly_differ(
+                    self._wordings[index], self._wordings[head]
+                ):
+                    yield neighbour
 
     def _admit(self, wave: list[tuple[int, int]]) -> np.ndarray:
         """For each wording and its neighbour, whether the wording belongs in the neighbour's group."""

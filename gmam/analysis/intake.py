@@ -46,16 +46,12 @@ class Intake:
 
             for document in predict_documents(load(model), waiting, total=len(waiting)):
                 self._predicted[document["text"]] = document
-        documents = []
         for document in self.documents:
-            if document["components"] or why_unread(document):
-                documents.append(document)
-            elif graph := self._predicted.get(document["text"]):
-                keys = graph.keys() & {"components", "relations", "flags"}
-                documents.append({**document, **{key: graph[key] for key in keys}})
-            else:
-                self.failed += 1
-        self.documents = documents
+            if not document["components"] and not why_unread(document):
+                graph = self._predicted[document["text"]]
+                document.update(
+                    {key: graph[key] for key in graph.keys() & {"components", "relations", "flags"}}
+                )
 
     def _read(self, path: str, options: ReadOptions, is_alone: bool) -> list[Document]:
         try:

@@ -7,12 +7,12 @@ from typing import Any
 
 from gmam.analysis.text import one_line
 
-_BREAK = r"(?:\n|<br\s*/?>|</?(?:p|ul|ol|li)>)"
+_TAG = r"(?:<br\s*/?>|</?(?:p|ul|ol|li)>)"
 _MARKER = r"(?:[-*•·–▪◦]|\(?(?:\d{1,2}|[a-z]|[ivx]{2,4})[.)]\s)"
-_ITEM_START = re.compile(rf"(?:\s|{_BREAK})*(?:{_MARKER}|<li>)[ \t]*")
+_ITEM_START = re.compile(rf"(?:\s|{_TAG})*(?:{_MARKER}|<li>)[ \t]*")
 # An item ends with its line, unless the line is only wrapped, or where the next marker stands in a sentence.
 _ITEM_END = re.compile(
-    rf"(?:[;,](?: and| or)?)?[ \t\r]*(?:$|(?!\n[ \t]*(?!{_MARKER})[a-z])(?={_BREAK}))"
+    rf"(?:[;,](?: and| or)?)?[ \t\r]*(?:$|(?!\n[ \t]*(?!{_MARKER})[a-z])(?=\n|{_TAG}))"
     rf"|(?:[;,](?: and| or)?| and| or|(?<=\.))(?= +{_MARKER})"
 )
 _COLON = re.compile(r"[ \t]*:")

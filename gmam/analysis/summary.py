@@ -117,7 +117,8 @@ class Summary:
         return requests
 
     def _group_requests(self, requests: list[Quotation], meaning: Meaning, max_checks: int) -> list[Group]:
-        vague, comparable = [], {}
+        vague: list[list[Quotation]] = []
+        comparable = {}
         for wording, quotations in _by_wording(requests).items():
             if names_its_subject(wording):
                 comparable[wording] = quotations
@@ -161,11 +162,17 @@ class Summary:
         return [self.count_distinct(each.document for each in quotations) for quotations in alike]
 
     def _rank(self, groups: list[Group]) -> list[Group]:
-        def standing(group: Group) -> tuple[int, int, int, float]:
+        def standing(group: Group) -> tuple[float, ...]:
             documents = group.documents
             has_reasons = any(quotation.reasons for quotation in group.quotations)
             score = group.quotations[0].score or 0
-            return self.count_people(documents), self.count_distinct(documents), has_reasons, score
+            return (
+                self.count_people(documents),
+                self.count_distinct(documents),
+                has_reasons,
+                score,
+                -documents[0],
+            )
 
         return sorted(groups, key=standing, reverse=True)
 
@@ -181,4 +188,8 @@ def _by_wording(quotations: Iterable[Quotation]) -> dict[str, list[Quotation]]:
 
 
 def _merge(alike: list[list[Quotation]], groups: list[list[int]]) -> list[list[Quotation]]:
-    return [[quotation for index in group for quotation in alike[index]] for group in groups]
+    """In each group, one quotation of every wording comes before any repeat, so a reader sees its range."""
+    return [
+        [alike[index][0] for index in group] + [each for index in group for each in alike[index][1:]]
+        for group in groups
+    ]

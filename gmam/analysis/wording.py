@@ -9,8 +9,8 @@ _OPENERS = re.compile(
     r"(?:\W*(?:"
     r"(?:and|but|so|also|or|plus|yes|please|because|since|therefore|thus|however|finally|lastly|firstly"
     r"|secondly|thirdly|additionally|furthermore|moreover|personally|honestly|again|that said|in addition"
-    r"|above all|if nothing else|at (?:a minimum|the very least)|in other words|in my (?:opinion|view)"
-    r"|for (?:this|these) reasons?)(?=[ ,])"
+    r"|above all|if nothing else|at (?:a minimum|the very least)|in short|in other words"
+    r"|in my (?:opinion|view)|for (?:this|these) reasons?)(?=[ ,])"
     r"|(?:first|second|third|last),"
     r"|(?:i|we) (?:\w+ly |also |do |would )*(?:think|believe|feel|agree|suggest|recommend|propose)"
     r"(?: that\b|(?= (?!with|to|about|against)))"
@@ -43,6 +43,13 @@ _SIDE = re.compile(
     "support|oppose|favou?r|against|agree|disagree|approve|reject|adopt|withdraw|allow|ban|prohibit"
     "|keep|stop|end|scrap|open|close|raise|lower|increase|decrease|reduce|more|less|fewer"
 )
+_DENIED_VERB = re.compile(
+    r"(?:\bnot|n['’]t|\bnever) (?:(?:be|to|have|able|ever|\w+ly) )*(\w+)", re.IGNORECASE
+)
+_FORBIDS = re.compile(r"\b(?:ban|bar|prohibit|forbid|illegal|outlaw|prevent|stop|end\b)", re.IGNORECASE)
+_NAME = re.compile(r"(?<=\w )[A-Z][a-z]+\b(?!['’])")
+_WORD = re.compile(r"\w+")
+_NUMBER = re.compile(r"\b\d+\b")
 _EMPTY_WORD = re.compile(
     "a|an|the|this|that|these|those|it|its|they|them|their|there|he|she|him|her|his|we|us|our|you|your|i|my|me"
     "|is|are|be|been|being|was|were|do|does|done|did|have|has|should|must|would|could|can|will|shall|needs?"
@@ -70,6 +77,23 @@ def stance_words(words: Iterable[str]) -> list[str]:
 
 def is_negated(text: str) -> bool:
     return any(map(_NEGATION.fullmatch, split_words(text)))
+
+
+def plainly_differ(first: str, second: str) -> bool:
+    """Differences that the entailment model overlooks: one denies the other's verb, or each has its own name
+    or number, as in "Close Elm School" and "Close Oak School"."""
+    ours, theirs = _found(_WORD, first), _found(_WORD, second)
+    for pattern in (_NAME, _NUMBER):
+        if _found(pattern, first) - theirs and _found(pattern, second) - ours:
+            return True
+    return any(
+        _found(_DENIED_VERB, denial) & words and not is_negated(other) and not _FORBIDS.search(other)
+        for denial, other, words in [(first, second, theirs), (second, first, ours)]
+    )
+
+
+def _found(pattern: re.Pattern[str], text: str) -> set[str]:
+    return {word.casefold().removesuffix("s") for word in pattern.findall(text)}
 
 
 def is_open_ended(wording: str) -> bool:

@@ -72,6 +72,7 @@ def run(arguments: argparse.Namespace) -> None:
         streams = {kind: stack.enter_context(open_output(path)) for kind, path in destinations.items()}
         intake = Intake(arguments.inputs, read_options(arguments), arguments.attachments)
         group_by = arguments.group_by and find_column(intake.documents, arguments.group_by, "--group-by")
+        copies_column: str | None
         if arguments.copies_column:
             copies_column = find_column(intake.documents, arguments.copies_column, "--copies-column")
         elif copies_column := find_copies_column(intake.documents):

@@ -187,17 +187,13 @@ function reasonRow(reason) {
 function requestEntry(request, filters, most) {
   const { quotations, senders } = request;
   const reasons = ranked(request.reasons.map(withCounts), filters.rank);
-  // A campaign's copies would bury the other wordings, so each letter's repeats come last.
-  const seen = new Set();
-  const { fresh, repeat = [] } = Object.groupBy(quotations, ({ comment, text }) =>
-    seen.size < seen.add(`${comment.letter} ${text}`).size ? "fresh" : "repeat");
   const title = quotations.length > 1 ? `Read the ${plural(quotations.length, "quotation")} in context` : "Read it in context";
   return element("article", "entry", countColumn(request, most), element(
     "div", "",
     element("h3", "", ...quoted(quotations[0])), " ", idLink(quotations[0].comment),
     breakdown(senders),
     reasons.length > 0 && paged(element("div", "reasons"), reasons, reasonRow, 3, "reason"),
-    disclosure(title, [...fresh, ...repeat], passage),
+    disclosure(title, quotations, passage),
   ));
 }
 

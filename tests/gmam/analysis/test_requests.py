@@ -35,7 +35,7 @@ def test_items_without_markers_end_with_their_sentence(annotate):
 
 
 def test_a_lead_in_with_no_items_is_no_request(annotate):
-    assert requests_of(annotate(LEAD_IN, [(LEAD_IN, "policy")])) == []
+    assert requests_of(annotate(LEAD_IN + "\n" * 100, [(LEAD_IN, "policy")])) == []
 
 
 def test_a_negative_lead_in_is_part_of_what_is_compared(annotate):

@@ -43,6 +43,10 @@ def test_like_requests_are_grouped_apart_from_opposites_and_from_their_topic(gro
         ["Open the library on Sundays.", "The library should have Sunday hours."],
         ["Open the library on Mondays."],
         ["Repair the footbridge."],
+        ["Keep the Elmwick clinic open.", "The Elmwick clinic should stay open."],
+        ["Keep the Oakwick clinic open."],
+        ["We need the museum open on Sundays from next spring."],
+        ["The museum should not open on Sundays this year."],
         ["If nothing else, do not spend money on repairing the footbridge from next spring."],
     ]
     assert groups_of([text for group in groups for text in group]) == set(map(frozenset, groups))
@@ -66,7 +70,7 @@ def test_without_checks_nothing_is_grouped_on_trust(annotate, summarise):
     texts = ["Keep the bus.", "keep the bus", "Don't keep the bus.", "Please save the bus."]
     summary = summarise([annotate(text, [(text, "policy")]) for text in texts], max_checks=0)
     assert [request["count"] for request in summary["requests"]] == [2, 1, 1]
-    assert summary["unchecked_requests"] == 2
+    assert summary["unchecked_requests"] == 1
 
 
 def test_reasons_are_grouped_under_their_request(annotate, summarise):

@@ -1,0 +1,156 @@
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+import regex
+
+from gmam.cli.main import main
+
+SAMPLES = Path(__file__).parents[2] / "samples"
+SCORES = {
+    "data": "CDCP",
+    "split": "test",
+    "component_precision": 61,
+    "relation_precision": 40,
+    "relation_recall": 25,
+}
+ASKS = ("Open", "Drop", "Save", "Keep", "Do not", "Please", "Run", "Let", "Lift", "Mend")
+
+
+def label_by_rule(document):
+    sentences = regex.finditer(r"\w[^.]*\.", document["text"])
+    components = [
+        {"start": each.start(), "end": each.end(), "label": "policy" if each[0].startswith(ASKS) else "fact"}
+        for each in sentences
+    ]
+    return {**document, "components": components, "relations": []}
+
+
+@pytest.fixture(autouse=True)
+def predicted(monkeypatch):
+    """Stands a rule in for the model, and collects the texts that it is given."""
+    texts = []
+
+    def predict_documents(pipe, documents, **options):
+        texts.extend(document["text"] for document in documents)
+        return map(label_by_rule, documents)
+
+    monkeypatch.setattr("gmam.hub.loading.load", lambda name: None)
+    monkeypatch.setattr("gmam.hub.loading.recorded_scores", lambda name: SCORES)
+    monkeypatch.setattr("gmam.prediction.stream.predict_documents", predict_documents)
+    return texts
+
+
+@pytest.fixture
+def report(capsys):
+    def report(*arguments):
+        assert main(["report", *map(str, arguments), "--json"]) == 0
+        summary = json.loads(capsys.readouterr().out)
+        received, *parts = summary["coverage"].values()
+        assert received == sum(parts)
+        summary["coverage"] = {name: count for name, count in summary["coverage"].items() if count}
+        return summary
+
+    return report
+
+
+@pytest.fixture
+def predictions(tmp_path):
+    path = tmp_path / "predictions.jsonl"
+    documents = [
+        label_by_rule({"id": id, "text": text}) for id, text in [("a", "Keep the bus."), ("b", "Hello")]
+    ]
+    path.write_text("".join(json.dumps(document) + "\n" for document in documents))
+    return path
+
+
+def counts(summary):
+    return [(request["text"], request["count"], request["documents"]) for request in summary["requests"]]
+
+
+def test_a_bulk_export_honours_its_copies_and_owns_up_to_unread_files(report):
+    summary = report(SAMPLES / "bulk-export.csv")
+    assert summary["coverage"] == {
+        "received": 345,
+        "analysed": 3,
+        "empty": 2,
+        "attachment_only": 1,
+        "copies": 339,
+    }
+    assert counts(summary)[0] == ("Save the mobile library.", 340, ["LB-4-005"])
+    assert len(summary["requests"]) == 3
+
+
+def test_a_row_whose_attachment_is_read_counts_as_analysed(report, tmp_path):
+    (tmp_path / "LB-4-003").mkdir()
+    (tmp_path / "LB-4-003" / "upload-1.txt").write_text("Mend the roof. It leaks.")
+    summary = report(SAMPLES / "bulk-export.csv", "--attachments", tmp_path)
+    assert summary["coverage"] == {"received": 345, "analysed": 4, "empty": 2, "copies": 339}
+    assert ("Mend the roof.", 1, ["LB-4-003/upload-1.txt"]) in counts(summary)
+
+
+def test_a_survey_counts_respondents(report, predicted):
+    summary = report(SAMPLES / "survey.csv")
+    assert summary["coverage"] == {"received": 5, "analysed": 3, "empty": 1, "not_english": 1}
+    assert len(predicted) == 6
+
+
+def test_a_form_letter_is_one_letter_sent_five_times(report, predicted):
+    summary = report(SAMPLES / "form-letters.jsonl")
+    assert summary["coverage"] == {"received": 6, "analysed": 2, "copies": 4}
+    assert counts(summary) == [
+        ("Keep the outdoor pool open in September.", 5, ["p1", "p2", "p3", "p4", "p5"]),
+        ("Please also fix the showers, because only one of them works.", 1, ["p5"]),
+        ("Do not keep the outdoor pool open in September.", 1, ["p6"]),
+    ]
+    assert [addition["document"] for addition in summary["campaigns"][0]["additions"]] == ["p4", "p5"]
+    assert len(predicted) == 5
+
+
+def test_a_bad_row_is_counted_and_predictions_are_not_made_again(report, predictions, predicted):
+    predictions.write_text(predictions.read_text() + "{broken\n")
+    assert report(predictions)["coverage"] == {"received": 3, "analysed": 2, "failed": 1}
+    assert predicted == []
+
+
+def test_accuracy_is_claimed_only_for_a_known_model(report, predictions, tmp_path):
+    page = tmp_path / "report.html"
+    for arguments, is_known in [
+        ([predictions], False),
+        ([predictions, "--model", "cdcp-gmam"], True),
+        ([SAMPLES / "letter.txt"], True),
+    ]:
+        report(*arguments, "-o", page)
+        assert ("Measured on CDCP" in page.read_text(encoding="utf-8")) == is_known
+
+
+def test_the_page_goes_down_a_pipe(predictions, capsys):
+    assert main(["report", str(predictions)]) == 0
+    assert capsys.readouterr().out.lstrip().startswith("<!doctype html>")
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ([SAMPLES / "survey.csv", "--group-by", "Town"], "Respondent type"),
+        ([SAMPLES / "survey.csv", "--attachments", "no-such-folder"], "--attachments"),
+        ([SAMPLES / "survey.csv", "no-such-file.csv"], "no-such-file.csv"),
+        ([SAMPLES / "index-only.csv"], "--text-column"),
+    ],
+)
+def test_a_mistake_is_one_line_before_the_model_runs(arguments, message, tmp_path, capsys, predicted):
+    assert main(["report", *map(str, arguments), "-o", str(tmp_path / "report.html")]) == 1
+    assert message in capsys.readouterr().err.splitlines()[-1]
+    assert predicted == [] and list(tmp_path.iterdir()) == []
+
+
+def test_an_input_is_not_overwritten(predictions, capsys):
+    assert main(["report", str(predictions), "-o", str(predictions)]) == 1
+    assert "also an input" in capsys.readouterr().err
+
+
+def test_help_does_not_import_torch():
+    code = "import sys, gmam.cli.report; print('torch' in sys.modules)"
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "False"
