@@ -65,6 +65,14 @@ def build_document(
     return make_document({**record, **graph}, place)
 
 
+def extent_of(span: Mapping[str, Any]) -> tuple[int, int]:
+    """A JSON span's offsets, which a trip through pandas or a spreadsheet may have made 5.0 or "5"."""
+    start, end = float(span["start"]), float(span["end"])
+    if not (start.is_integer() and end.is_integer()):
+        raise ValueError("an offset is not a whole number")
+    return int(start), int(end)
+
+
 @contextmanager
 def expecting(format_name: str, place: str) -> Iterator[None]:
     """Turn a missing key or a value of the wrong type, in another tool's JSON, into a user's error."""
@@ -72,7 +80,7 @@ def expecting(format_name: str, place: str) -> Iterator[None]:
         yield
     except InputError:
         raise
-    except (LookupError, TypeError, AttributeError, ValueError) as error:
+    except (LookupError, TypeError, AttributeError, ValueError, OverflowError) as error:
         cause = f"{error} is missing" if isinstance(error, KeyError) else "a value has the wrong type"
         raise InputError(
             f"{place}: this isn't valid {format_name}: {cause}. Export it again, or name its --input-format."

@@ -21,14 +21,14 @@ class Quotation(NamedTuple):
 
 def find_offset_map(text: str, quotations: Sequence[Quotation], place: str) -> Callable[[int], int]:
     """Return the map to code points under which every quotation is found where its offsets say."""
-    nearest: list[Quotation] = []
+    failures = []
     for to_code_point in _offset_maps(text):
         wrong = [quotation for quotation in quotations if not _matches(text, quotation, to_code_point)]
         if not wrong:
             return to_code_point
-        if not nearest or len(wrong) < len(nearest):
-            nearest, nearest_map = wrong, to_code_point
-    name, fragments, quoted = nearest[0]
+        failures.append((wrong, to_code_point))
+    wrong, nearest_map = min(failures, key=lambda failure: len(failure[0]))
+    name, fragments, quoted = wrong[0]
     start, end = fragments[0][0], fragments[-1][1]
     found = text[nearest_map(start) : nearest_map(end)]
     raise InputError(

@@ -119,15 +119,15 @@ def _unpack(source: Source) -> Iterator[Source | InputError]:
 
 
 def _members(place: str, openers: Mapping[str, Opener], unpack: bool = True) -> Iterator[Source | InputError]:
-    members: dict[str, Source] = {}
+    members: list[Source] = []
+    by_name: dict[str, Source] = {}
     for name in sorted(filter(_is_content, openers), key=_natural_order):
-        member = Source(f"{place}/{name}", PurePosixPath(name), openers[name], True, members)
-        members[member.id + member.suffix if member.id + member.suffix not in members else f"/{name}"] = (
-            member
-        )
+        member = Source(f"{place}/{name}", PurePosixPath(name), openers[name], True, by_name)
+        members.append(member)
+        by_name[member.id + member.suffix] = member
     if not members:
         raise InputError(f"{place}: it holds no files.")
-    for member in members.values():
+    for member in members:
         if member.suffix == ".ann" and member.companion(".txt"):
             continue
         try:

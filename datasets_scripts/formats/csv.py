@@ -42,18 +42,19 @@ def read(source: Source, options: ReadOptions, notices: Notices) -> Results:
 
 
 def is_table(start: str) -> bool:
-    """Whether text of unknown format begins with a familiar header over rows of the same width."""
+    """Whether text of unknown format begins with a header over rows of the same width."""
     rows = _first_rows(start, _find_separator(start))
     if len(rows) < 2 or len(rows[0]) < 2 or not looks_like_header(rows[0]):
         return False
     is_even = sum(len(row) == len(rows[0]) for row in rows) >= 0.8 * len(rows)
-    return is_even and any(names_text(cell) or names_id(cell) for cell in rows[0])
+    is_familiar = any(names_text(cell) or names_id(cell) for cell in rows[0])
+    return is_even and (is_familiar or (len(rows) > 2 and all(rows[0]) and not _is_punctuation(rows[:1])))
 
 
 def _rows(source: Source, options: ReadOptions, start: str) -> Iterator[Row | InputError]:
     separator = _find_separator(start)
     is_spaced = any(
-        looks_like_header(row) and len(row) > 1 and all(cell.startswith(" ") for cell in row[1:])
+        len(row) > 1 and row[1].startswith(" ") and looks_like_header(row)
         for row in _first_rows(start, separator)[:1]
     )
     lines = read_lines(source, options.encoding)
@@ -88,13 +89,8 @@ def _find_separator(start: str) -> str:
             looks_like_header(row) and any(names_text(cell) or names_id(cell) for cell in row)
             for row in split[:10]
         )
-        # In prose, a space follows each comma or semicolon.
-        is_punctuation = all(cell.startswith(" ") for row in split for cell in row[1:])
-        return (
-            has_header,
-            0 if is_punctuation and len(rows[0]) == 1 and not has_header else count / len(rows),
-            width,
-        )
+        has_heading_row = has_header or (len(rows[0]) > 1 and looks_like_header(rows[0]))
+        return has_header, count / len(rows) if has_heading_row or not _is_punctuation(split) else 0, width
 
     scores = {separator: evidence(separator) for separator in _SEPARATORS}
     best = max(scores, key=lambda separator: scores[separator])
@@ -102,6 +98,11 @@ def _find_separator(start: str) -> str:
     first = _first_rows(start, best)[:1]
     is_lone_heading = bool(first) and len(first[0]) == 1 and names_text(first[0][0])
     return best if has_header or (share >= 0.3 and not is_lone_heading) else _NO_SEPARATOR
+
+
+def _is_punctuation(rows: list[list[str]]) -> bool:
+    """In prose, a space or the end of the line follows each comma or semicolon."""
+    return all(cell.startswith(" ") or cell == row[-1] == "" for row in rows for cell in row[1:])
 
 
 def _first_rows(start: str, separator: str) -> list[list[str]]:

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import islice
-from typing import Any
+from typing import Any, NamedTuple
 
 from datasets_scripts.json_records import read_json_records
 from datasets_scripts.notices import Notices
@@ -21,6 +21,16 @@ KeyPath = tuple[str, ...]
 _OBJECTS_SEARCHED = 1_000
 
 
+class _Evidence(NamedTuple):
+    """That a level holds the texts, strongest first."""
+
+    has_wanted_column: bool
+    is_named: bool  # It has prose under a key such as `body`.
+    shallowness: int
+    prose_length: int
+    has_text_key: bool
+
+
 def read(source: Source, options: ReadOptions, notices: Notices) -> Results:
     def objects() -> Iterator[Record | InputError]:
         return read_json_records(source, options.encoding)
@@ -30,7 +40,9 @@ def read(source: Source, options: ReadOptions, notices: Notices) -> Results:
     _gather_levels((row for value in sample for row in _unpivot(value)), (), levels)
     path = max(levels, key=lambda path: _evidence(path, levels[path], options), default=())
     for other, rows in levels.items():
-        if other != path and "components" not in other and _evidence(other, rows, ReadOptions())[1]:
+        evidence = _evidence(other, rows, ReadOptions())
+        is_context = other == path[: len(other)] and not evidence.is_named
+        if other != path and evidence.prose_length and not is_context and "components" not in other:
             where = repr(".".join(other)) if other else "the top level"
             notices.tell(source.place, f"the texts at {where} are not read as documents.")
     if not options.text_columns and any(isinstance(row.get("text"), str) for row in levels[path]):
@@ -98,8 +110,7 @@ def _gather_levels(
             _gather_levels(_children(key, value), (*path, key), levels)
 
 
-def _evidence(path: KeyPath, rows: list[dict[str, Any]], options: ReadOptions) -> tuple[bool, bool, int, int]:
-    """The level with the user's column; else the outermost with a key such as `body`; else the most prose."""
+def _evidence(path: KeyPath, rows: list[dict[str, Any]], options: ReadOptions) -> _Evidence:
     strings = [(key, value) for row in rows for key, value in row.items() if isinstance(value, str)]
     keys = {key for key, _ in strings}
     wanted = {name.casefold().rpartition(".")[2] for name in options.text_columns}
@@ -109,11 +120,12 @@ def _evidence(path: KeyPath, rows: list[dict[str, Any]], options: ReadOptions) -
     is_named = is_named and (
         len(rows) > 1 or bool(path) or not any(isinstance(v, list) for v in rows[0].values())
     )
-    return (
+    return _Evidence(
         any(key.casefold().rpartition(".")[2] in wanted for key in keys),
         is_named,
         -len(path) if is_named else 0,
-        sum(len(value) for _, value in prose) + any(map(names_text, keys)),
+        sum(len(value) for _, value in prose),
+        any(map(names_text, keys)),
     )
 
 

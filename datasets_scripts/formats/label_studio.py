@@ -1,10 +1,9 @@
 """Label Studio's JSON tasks: exports in, pre-annotations out."""
 
 from collections.abc import Iterable, Iterator
-from operator import index
 from typing import Any, TextIO
 
-from datasets_scripts.annotations import Link, Span, build_document, expecting, text_to_annotate
+from datasets_scripts.annotations import Link, Span, build_document, expecting, extent_of, text_to_annotate
 from datasets_scripts.formats.jsonl import write_list
 from datasets_scripts.json_records import read_json_records
 from datasets_scripts.notices import Notices
@@ -87,8 +86,7 @@ def _graph(results: list[dict[str, Any]], place: str, notices: Notices) -> tuple
                 labels = result.get("labels") or [""]
                 links += [Link(source, target, label, result.get("score")) for label in labels]
         elif result["type"] in ("labels", "choices") and "start" in value:
-            fragments = [(index(value["start"]), index(value["end"]))]
-            span = spans.setdefault(result.get("id", number), Span(fragments, "", value.get("text")))
+            span = spans.setdefault(result.get("id", number), Span([extent_of(value)], "", value.get("text")))
             if result["type"] == "choices":
                 choices = value["choices"]
                 span.attributes[result["from_name"]] = choices[0] if len(choices) == 1 else choices

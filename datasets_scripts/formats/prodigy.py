@@ -1,10 +1,9 @@
 """Prodigy's export of spans and relations. A relation's `head` is its source."""
 
 from collections.abc import Iterator
-from operator import index
 from typing import Any
 
-from datasets_scripts.annotations import Link, Span, build_document, expecting
+from datasets_scripts.annotations import Link, Span, build_document, expecting, extent_of
 from datasets_scripts.json_records import read_json_records
 from datasets_scripts.notices import Notices
 from datasets_scripts.options import ReadOptions
@@ -33,16 +32,16 @@ def _document(record: Record, default_id: str, options: ReadOptions, notices: No
     spans: dict[str, Span] = {}
 
     def add(span: dict[str, Any]) -> str:
-        start, end, label = index(span["start"]), index(span["end"]), span.get("label") or ""
+        (start, end), label = extent_of(span), span.get("label") or ""
         key = f"{start}-{end} {label}".strip()
         spans.setdefault(key, Span([(start, end)], label, _quote(span, task.get("tokens"))))
         return key
 
-    by_extent = {(span["start"], span["end"]): add(span) for span in task.get("spans") or []}
+    by_extent = {extent_of(span): add(span) for span in task.get("spans") or []}
 
     def link_end(span: dict[str, Any]) -> str:
         """A link may also end on a bare token, which becomes an untyped component."""
-        return (not span.get("label") and by_extent.get((span["start"], span["end"]))) or add(span)
+        return (not span.get("label") and by_extent.get(extent_of(span))) or add(span)
 
     links = [
         Link(link_end(relation["head_span"]), link_end(relation["child_span"]), relation.get("label") or "")
@@ -57,4 +56,4 @@ def _document(record: Record, default_id: str, options: ReadOptions, notices: No
 def _quote(span: dict[str, Any], tokens: list[dict[str, Any]] | None) -> str | None:
     if "text" in span or not tokens or not {"token_start", "token_end"} <= span.keys():
         return span.get("text")
-    return " ".join(token["text"] for token in tokens[span["token_start"] : span["token_end"] + 1])
+    return " ".join(token["text"] for token in tokens[int(span["token_start"]) : int(span["token_end"]) + 1])

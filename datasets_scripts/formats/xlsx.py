@@ -64,6 +64,7 @@ def _load_sheets(source: Source, wanted: str | None) -> dict[str, list[Row]]:
 def _rows(sheet: Any, place: str) -> list[Row]:
     sheet.reset_dimensions()  # Some programs state a size that is too small.
     rows: list[Row] = []
+    width = 0
     for number, row in enumerate(sheet.iter_rows(), 1):
         if number > _MAX_ROWS:
             raise InputError(f"{place}: it has more than Excel's {_MAX_ROWS:,} rows. Save it as CSV.")
@@ -72,7 +73,12 @@ def _rows(sheet: Any, place: str) -> list[Row]:
             cells.pop()
         if cells or (rows and rows[-1].cells):
             rows.append(Row(cells, f"{place}, sheet {sheet.title!r}, row {number}"))
-    width = max((len(row.cells) for row in rows), default=0)
+        width = max(width, len(cells))
+        if width * len(rows) > limits.MAX_SHEET_CELLS:
+            raise InputError(
+                f"{place}: sheet {sheet.title!r} is over the limit of {limits.MAX_SHEET_CELLS:,} cells. "
+                "Delete any stray columns, or save it as CSV."
+            )
     for row in rows:
         row.cells.extend([""] * (width - len(row.cells)))
     return rows

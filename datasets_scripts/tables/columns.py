@@ -91,7 +91,7 @@ def guess_text_columns(profile: Profile, context: Collection[str] = ()) -> list[
     chosen = (
         distinct
         or sorted(named, key=lambda column: column.with_letters)[-1:]
-        or (used if len(used) == 1 and used[0].with_letters else [])
+        or (used if len(used) == 1 and used[0].with_letters > used[0].codes else [])
     )
     return [column.name for column in columns if column in chosen]
 

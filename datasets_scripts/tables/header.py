@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain, islice
 from typing import NamedTuple
 
@@ -12,6 +12,7 @@ from datasets_scripts.tables.cells import is_prose, is_quantity, is_url, names_i
 from processing.documents import InputError
 
 _ROWS_SEARCHED = 60
+_FOOTER = re.compile(r"```|(?:grand )?totals?[:\s\d,.]*", re.IGNORECASE)
 
 
 class Row(NamedTuple):
@@ -23,10 +24,9 @@ def rows_to_records(
     rows: Iterable[Row | InputError], wanted: Sequence[str], notices: Notices | None = None
 ) -> Iterator[Record | InputError]:
     """`wanted` holds the column names that the user gave, which settle where the header is."""
-    rows = iter(rows)
+    tell = notices.tell if notices else lambda place, choice: None
+    rows = _tidy(rows, tell)
     top = list(islice(rows, _ROWS_SEARCHED))
-    while top and isinstance(top[-1], Row) and not _filled(top[-1].cells) and (row := next(rows, None)):
-        top.append(row)
     cells = [row.cells if isinstance(row, Row) else [] for row in top]
     index = _find_header(cells, wanted)
     yield from (row for row in top[:index] if isinstance(row, InputError))
@@ -34,12 +34,11 @@ def rows_to_records(
         return
     header, start, place = cells[index], index + 1, top[index].place  # type: ignore[union-attr]
     below = [row for row in cells[start:] if _filled(row)]
-    if notices and any(map(_filled, cells[:index])):
-        notices.tell(place, "this is the header; the rows above it are not read.")
+    if any(map(_filled, cells[:index])):
+        tell(place, "this is the header; the rows above it are not read.")
     if below and _is_data(header, below[0], wanted):
         header, start = [""] * len(header), index
-        if notices:
-            notices.tell(place, "there seems to be no header, so this row is read as data.")
+        tell(place, "there seems to be no header, so this row is read as data.")
     elif len(cells) > start + 1 and any(cell.startswith('{"ImportId"') for cell in cells[start + 1]):
         header, start = cells[start], start + 2  # Qualtrics: codes, then questions, then import ids.
 
@@ -58,6 +57,26 @@ def rows_to_records(
             else:
                 values = dict.fromkeys(names, "") | dict(zip(names, row.cells, strict=False))
                 yield Record(values, row.place, number)
+
+
+def _tidy(rows: Iterable[Row | InputError], tell: Callable[[str, str], None]) -> Iterator[Row | InputError]:
+    """Keep one empty row of each run, and leave out a last row that only closes the table."""
+    held: list[Row | InputError] = []
+    for row in rows:
+        if isinstance(row, InputError) or _filled(row.cells):
+            yield from held
+            held = [row]
+        elif len(held) == 1:
+            held.append(row)
+    last = held[0] if held else None
+    if (
+        isinstance(last, Row)
+        and _FOOTER.fullmatch(_filled(last.cells)[0])
+        and not any(map(is_prose, last.cells))
+    ):
+        tell(last.place, "this row only closes the table, and is not read.")
+    elif last:
+        yield last
 
 
 def looks_like_header(cells: Sequence[str]) -> bool:
@@ -82,10 +101,15 @@ def _find_header(rows: list[list[str]], wanted: Sequence[str]) -> int | None:
                 candidates.append(index)
     if widths[first] == 1 and not _has_known_name(rows[first]) and max(widths) > 1 and len(candidates) == 1:
         return next(index for index, width in enumerate(widths) if width > 1)
-    return max(
-        candidates,
-        key=lambda index: (_holds(rows[index], wanted), _has_known_name(rows[index]), widths[index]),
-    )
+
+    def evidence(index: int) -> tuple[bool, bool, int, bool]:
+        row = rows[index]
+        heads_texts = any(map(names_text, row)) and not any(
+            _has_digit(cell) or is_prose(cell) for cell in row
+        )
+        return _holds(row, wanted), _has_known_name(row), widths[index], heads_texts
+
+    return max(candidates, key=evidence)
 
 
 def _is_data(first: list[str], second: list[str], wanted: Sequence[str]) -> bool:

@@ -1,0 +1,154 @@
+import json
+import tracemalloc
+
+import pytest
+
+from datasets_scripts.reading import ReadOptions, read_documents
+from processing.documents import InputError
+
+FIRST, SECOND = "Keep the café open, since it feeds us.", "Close the car park at night."
+CLEAN = f'id,town,comment\na1,Ely,"{FIRST}"\na2,Rye,{SECOND}\n'
+EXPECTED = [("a1", FIRST), ("a2", SECOND)]
+
+
+@pytest.fixture
+def read(tmp_path):
+    def read(content, name="in.csv", on_error=None, **options):
+        path = tmp_path / name
+        path.write_bytes(content if isinstance(content, bytes) else content.encode())
+        return [(d["id"], d["text"]) for d in read_documents(path, ReadOptions(**options), on_error)]
+
+    return read
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        CLEAN.encode("utf-8-sig"),
+        CLEAN.encode("utf-16"),
+        CLEAN.encode("cp1252"),
+        CLEAN.replace("\n", "\r"),
+        CLEAN.replace("\n", "\r\n\r\n,,\r\n"),
+        CLEAN.replace("id,town,comment", " ID ,Town,COMMENT"),
+        "Consultation results\nExported on 3 May, by the clerk\n\n" + CLEAN,
+        f"sep=;\nid;town;comment\na1;Ely;{FIRST}\na2;Rye;{SECOND}\n",
+        f"id\ttown\tcomment\na1\tEly\t{FIRST}\na2\tRye\t{SECOND}\n",
+        f"id|town|comment\na1|Ely|{FIRST}\na2|Rye|{SECOND}\n",
+        f'id, town, comment\na1, Ely, "{FIRST}"\na2, Rye, {SECOND}\n',
+        CLEAN.replace("a2", "id,town,comment\na2"),
+        CLEAN + "Total,2,\n",
+        f"```csv\n{CLEAN}```\n",
+        CLEAN + ",,\n" * 5_000,
+        CLEAN.partition("\n")[2],
+        CLEAN.replace("comment\n", 'Q1\nResponse ID,Town,Why?\n"{""ImportId"":""_recordId""}",,\n'),
+    ],
+    ids=lambda content: ascii(content[:24]),
+)
+def test_a_table_as_people_save_it_gives_the_clean_result(read, content):
+    assert read(content) == EXPECTED
+
+
+def test_the_encoding_is_told_from_past_a_long_ascii_start(read, monkeypatch):
+    monkeypatch.setattr("datasets_scripts.decoding._SAMPLE_BYTES", 40)
+    for encoding in ("utf-8", "utf-16", "cp1252"):
+        assert read(("Title\n" * 20 + CLEAN).encode(encoding)) == EXPECTED
+
+
+def test_another_encoding_is_named(read):
+    assert read("id,text\n1,Откройте парк\n".encode("cp1251"), encoding="cp1251") == [("1", "Откройте парк")]
+    with pytest.raises(InputError, match="--encoding"):
+        read(CLEAN.encode("cp1252"), encoding="utf-8")
+
+
+@pytest.mark.parametrize("header", ["comment\n", "What do you think?\n", ""])
+def test_a_single_column_keeps_its_commas(read, header):
+    assert read(f"{header}{FIRST}\n{SECOND}\n") == [("in-1", FIRST), ("in-2", SECOND)]
+
+
+def test_columns_are_chosen_by_name_or_number(read):
+    assert read(CLEAN, text_columns=["TOWN"], id_column="1") == [("a1", "Ely"), ("a2", "Rye")]
+    with pytest.raises(InputError, match="--text-column 'body' is not a column.*3 'comment'"):
+        read(CLEAN, text_columns=["body"])
+
+
+def test_names_and_addresses_are_not_texts(read):
+    content = "Who,Where,Why?\n" + f'National Union of Bakers,"12 High Street, Ely",{SECOND}\n'
+    assert read(content) == [("in-1", SECOND)]
+
+
+def test_a_column_that_a_campaign_fills_is_still_the_text(read):
+    assert read("id,comment\n" + "".join(f"{n},{SECOND}\n" for n in range(9)))[8] == ("8", SECOND)
+
+
+def test_prose_without_spaces_is_found(read):
+    text = "请保留夜间公交车因为很多护士下班以后没有别的办法回家。"
+    assert read(f"编号,意见\n007,{text}\n") == [("007", text)]
+
+
+def test_an_id_column_must_be_unique_to_the_last_row(read):
+    rows = "".join(f"{number % 2_500},e{number},{SECOND}\n" for number in range(2_501))
+    assert read("case id,entry id,comment\n" + rows)[-1][0] == "e2500"
+
+
+@pytest.mark.parametrize(
+    ("row", "cause"),
+    [
+        ("a9,Ely,Yes, and soon", "line 3: the row has 4 cells"),
+        ('a9,Ely,"Quite" so', "line 3: a quote is left open"),
+        ("a9,Ely," + "x" * 1_000_001, "line 3: the text has 1,000,001 characters"),
+    ],
+    ids=["unquoted comma", "stray quote", "too long"],
+)
+def test_a_bad_row_costs_only_itself(read, row, cause):
+    content, errors = CLEAN.replace("a2", f"{row}\na2"), []
+    assert read(content, on_error=errors.append) == EXPECTED
+    assert [cause in str(error) for error in errors] == [True]
+    with pytest.raises(InputError, match=cause):
+        read(content)
+
+
+def test_a_quote_that_never_closes_names_the_lines_it_took(read):
+    with pytest.raises(InputError, match="lines 4 to 5"):
+        read(CLEAN + 'a3,Ely,"Mend the\na4,Rye,Paint it.\n')
+
+
+@pytest.mark.parametrize(
+    "value",
+    [
+        [{"ID": "a1", "Body": FIRST}, {"ID": "a2", "Body": SECOND}],
+        [{"comment_id": "a1", "text": FIRST}, {"comment_id": "a2", "text": SECOND}],
+        {
+            "message": "the query ran without any errors",
+            "items": [{"id": id, "body": text} for id, text in EXPECTED],
+        },
+        {"a1": {"comment": FIRST}, "a2": {"comment": SECOND}},
+        {"id": ["a1", "a2"], "text": [FIRST, SECOND]},
+        {"id": {"0": "a1", "1": "a2"}, "comment": {"0": FIRST, "1": SECOND}},
+        {"columns": ["id", "comment"], "data": EXPECTED},
+    ],
+)
+def test_shapes_of_json(read, value):
+    assert read(json.dumps(value), "in.json") == EXPECTED
+
+
+def test_replies_are_not_passed_over_in_silence(read, caplog):
+    caplog.set_level("INFO")
+    content = json.dumps([{"id": "a1", "body": FIRST, "replies": [{"id": "a2", "reply": SECOND}]}] * 2)
+    assert read(content, "in.json")[0][1] == FIRST
+    assert "texts at 'replies' are not read" in caplog.text
+    assert read(content, "in.json", text_columns=["reply"])[0][1] == SECOND
+
+
+@pytest.mark.parametrize("name", ["in.csv", "in.jsonl"])
+def test_reading_streams(tmp_path, monkeypatch, name):
+    monkeypatch.setattr("datasets_scripts.decoding._SAMPLE_BYTES", 10_000)
+    monkeypatch.setattr("datasets_scripts.decoding._START_LENGTH", 50_000)
+    text = SECOND * 700
+    rows = [f"{n},{text}" if name == "in.csv" else json.dumps({"id": n, "text": text}) for n in range(400)]
+    (tmp_path / name).write_text("\n".join(["id,text"] * (name == "in.csv") + rows))
+    tracemalloc.start()
+    count = sum(1 for _ in read_documents(tmp_path / name))
+    _, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert count == 400
+    assert peak < (tmp_path / name).stat().st_size / 2
