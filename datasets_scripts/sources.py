@@ -52,7 +52,7 @@ def find_sources(path: str | Path) -> Iterator[Source | InputError]:
     path = Path(path)
     if path.is_dir():
         files = {file.relative_to(path).as_posix(): file for file in path.rglob("*") if file.is_file()}
-        yield from _members(str(path), {name: partial(file.open, "rb") for name, file in files.items()})
+        yield from _members(str(path), {name: _opener(file) for name, file in files.items()})
     elif path.is_file():
         beside = {
             file.name: _file(file)
@@ -86,8 +86,12 @@ def open_zip(stream: IO[bytes], place: str, max_bytes: int) -> zipfile.ZipFile:
     return archive
 
 
+def _opener(path: Path) -> Opener:
+    return lambda: path.open("rb")
+
+
 def _file(path: Path, neighbours: Mapping[str, Source] | None = None) -> Source:
-    return Source(str(path), PurePosixPath(path.name), partial(path.open, "rb"), neighbours=neighbours or {})
+    return Source(str(path), PurePosixPath(path.name), _opener(path), neighbours=neighbours or {})
 
 
 def _spool(pipe: IO[bytes], place: str, name: str) -> Iterator[Source | InputError]:
@@ -96,7 +100,7 @@ def _spool(pipe: IO[bytes], place: str, name: str) -> Iterator[Source | InputErr
         with copy.open("wb") as stream:
             shutil.copyfileobj(pipe, stream)
         suffix = ".zip" if _is_plain_zip(copy) else ""
-        yield from _unpack(Source(place, PurePosixPath(name + suffix), partial(copy.open, "rb")))
+        yield from _unpack(Source(place, PurePosixPath(name + suffix), _opener(copy)))
 
 
 def _is_plain_zip(path: Path) -> bool:

@@ -160,7 +160,9 @@ def _to_xaif(document: Document) -> dict[str, Any]:
     edges: list[dict[str, Any]] = []
 
     def add_node(type: str, words: str, item: dict[str, Any] | None = None) -> str:
-        details = {key: item[key] for key in ("label", "score", "attributes") if item and key in item}
+        details: dict[str, Any] = {
+            key: item[key] for key in ("label", "score", "attributes") if item and key in item
+        }
         nodes.append({"nodeID": str(len(nodes) + 1), "text": words, "type": type, **details})
         return nodes[-1]["nodeID"]
 
@@ -188,7 +190,7 @@ def _to_xaif(document: Document) -> dict[str, Any]:
         "participants": [{"participantID": 1, "firstname": "Author", "surname": ""}],
         "locutions": [{"nodeID": key, "personID": 1} for key in extents],
     }
-    own_keys = {key: document[key] for key in ("id", "meta") if key in document}
+    own_keys: dict[str, Any] = {key: document[key] for key in ("id", "meta") if key in document}
     return {"AIF": aif, "text": _mark_up(text, extents), "dialog": False, **own_keys}
 
 

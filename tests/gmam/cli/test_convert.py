@@ -138,7 +138,7 @@ def test_a_pushed_dataset_holds_the_documents(hub, tmp_path):
     [("", "hf auth login"), ("read-only", "HTTP 403"), ("may-write", "exists and is public")],
 )
 def test_a_push_that_cannot_go_ahead_uploads_nothing(hub, monkeypatch, capsys, token, cause):
-    hub.is_private = False
+    hub.is_private = token != "may-write"
     monkeypatch.setenv("HF_TOKEN", token)
     assert convert(SAMPLES / "xaif.json", "--push-to-hub", "team/data", "--private") == 1
     assert cause in capsys.readouterr().err and not hub.files
