@@ -47,9 +47,9 @@ class Reader:
 
 
 def _read_json(source: Source, options: ReadOptions, notices: Notices) -> Results:
-    records = islice(read_json_records(source, options.encoding), _RECORDS_RECOGNISED)
+    records = list(islice(read_json_records(source, options.encoding), _RECORDS_RECOGNISED))
     sample = [record.values for record in records if isinstance(record, Record)]
-    if not sample:
+    if not records:
         notices.count(source.place, "JSON files with no objects")
     for reader in READERS.values():
         if reader.recognises and any(map(reader.recognises, sample)):

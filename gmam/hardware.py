@@ -4,9 +4,19 @@ import os
 
 import torch
 
+from processing.documents import InputError
+
 
 def has_accelerator() -> bool:
     return torch.accelerator.is_available()
+
+
+def check_device(device: str | int | None) -> None:
+    if isinstance(device, str):
+        try:
+            torch.empty(0, device=device)
+        except (RuntimeError, AssertionError) as error:  # torch asserts when it was built without CUDA
+            raise InputError(f"This machine has no device {device!r}. Try cpu, cuda or mps.") from error
 
 
 def is_bfloat16_fast(device_type: str) -> bool:

@@ -11,7 +11,7 @@ import regex
 URL_TOKEN = "__URL__"  # CDCP's spelling
 
 _BLOCK_TAGS = "blockquote|body|br|div|h[1-6]|hr|html|li|ol|p|pre|table|tbody|td|th|thead|tr|ul"
-_INLINE_TAGS = "a|b|code|em|font|i|img|s|small|span|strong|sub|sup|u"
+_INLINE_TAGS = "a|b|code|em|font|i|img|small|span|strong|sub|sup|u"
 _TAG_END = r"(?:\s+[\w:-]+\s*=[^<>]{0,2000}|\s*/?)>"
 _UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
 # Every repeat in a word is bounded, so that any atom fits a window.

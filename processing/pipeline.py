@@ -14,7 +14,7 @@ from .documents import Document, InputError, make_document
 from .windows import Window
 
 # Bounds on memory: what is read ahead to sort by length, and the graphs kept for exact copies.
-_LOOK_AHEAD_TOKENS = 32_768
+_LOOK_AHEAD_TOKENS = 16_384
 _LOOK_AHEAD_TEXTS = 1024
 _CACHED_WINDOWS = 4096
 _BATCH_TOKENS_CPU = 4096
@@ -61,6 +61,8 @@ class ArgumentMiningPipeline(Pipeline):
         """Predict lazily, in input order and bounded memory. With `on_error`, a bad input costs only itself."""
         options = {**self._forward_params, **self._sanitize_parameters(**options)[1]}
         given_spans = options.get("given_spans", False)
+        if not (given_spans or self.model.config.finds_spans):
+            raise InputError("This model only types and links spans that it is given: use --given-spans.")
         cache: OrderedDict[Any, Any] = OrderedDict()
         for chunk in _look_ahead(self._encode_all(inputs, given_spans, on_error)):
             windows = [window for _, found in chunk for window in found]

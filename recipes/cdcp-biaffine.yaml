@@ -4,6 +4,7 @@ base_model: FacebookAI/roberta-base
 corpus: cdcp
 trimmings: 0.25
 keep_adapter: true
+license: apache-2.0
 config:
   edge_loss_weight: 2.0
   text_config:

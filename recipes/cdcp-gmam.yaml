@@ -4,6 +4,7 @@ base_model: facebook/bart-base
 corpus: cdcp
 trimmings: 0.25
 keep_adapter: true
+license: apache-2.0
 config:
   pointer_feedback: true
   tagger: true

@@ -25,7 +25,7 @@ _BART = {
     "encoder_ffn_dim": 48,
     "decoder_ffn_dim": 48,
 }
-_BART |= {"encoder_attention_heads": 2, "decoder_attention_heads": 2}
+_BART |= {"encoder_attention_heads": 2, "decoder_attention_heads": 2, "init_std": 0.1}
 HEADS = {
     "gmam": {
         "mlp_size": 32,

@@ -4,9 +4,9 @@ import argparse
 from collections.abc import Iterable
 from pathlib import Path
 
-from datasets_scripts.files import open_output
 from datasets_scripts.reading import READERS, ReadOptions
-from datasets_scripts.writing import WRITERS, choose_format, write_documents
+from datasets_scripts.writing import WRITERS
+from gmam.documents import write_documents
 from processing.documents import Document
 
 
@@ -59,14 +59,7 @@ def add_output_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def write_output(documents: Iterable[Document], arguments: argparse.Namespace) -> None:
-    format = choose_format(arguments.format, arguments.output)
-    if format == "html":
-        from gmam.report.view import write_html
-
-        with open_output(arguments.output) as stream:
-            write_html(documents, stream)
-    else:
-        write_documents(documents, arguments.output, format)
+    write_documents(documents, arguments.output, arguments.format)
 
 
 def _output_path(value: str) -> Path | None:

@@ -29,12 +29,16 @@ def load(
     """
     folder = find_model(name_or_dir)
 
+    from gmam.hardware import check_device
     from gmam.hub.folders import open_model
     from gmam.hub.registry import TASK
+    from gmam.prediction.precision import set_precision
     from processing.pipeline import ArgumentMiningPipeline
 
+    check_device(device)
     model, processor = open_model(folder)
     pipeline = ArgumentMiningPipeline(model=model, processor=processor, task=TASK, device=device, **options)
+    set_precision(pipeline, precision)
     return pipeline
 
 

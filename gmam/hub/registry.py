@@ -4,10 +4,14 @@ from transformers import AutoConfig, AutoModel, AutoProcessor
 from transformers.pipelines import PIPELINE_REGISTRY
 
 from modeling_gmam.base_model import ArgumentMiningModel
+from modeling_gmam.biaffine_config import BiaffineConfig
 from modeling_gmam.biaffine_model import BiaffineEnsembleForArgumentMining, BiaffineForArgumentMining
+from modeling_gmam.gmam_config import GMAMConfig
 from modeling_gmam.gmam_model import GMAMForArgumentMining
 from processing.pipeline import ArgumentMiningPipeline
 from processing.processor import ArgumentMiningProcessor
+
+__all__ = ["MODELS", "TASK", "BiaffineConfig", "GMAMConfig"]
 
 TASK = "argument-mining"
 # By the names that recipes use.

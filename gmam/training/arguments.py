@@ -11,7 +11,7 @@ from gmam.training.recipe import Recipe, refuse_unknown
 from processing.documents import InputError
 
 # Small data needs many passes to make enough steps; large data needs few.
-_TARGET_STEPS = 900
+_TARGET_STEPS = 600
 _EPOCH_RANGE = (3, 40)
 _EVALUATIONS = 10
 
@@ -20,8 +20,6 @@ def make_arguments(recipe: Recipe) -> TrainingArguments:
     refuse_unknown(
         recipe.training, [field.name for field in dataclasses.fields(TrainingArguments)], "setting"
     )
-    if not recipe.training.get("output_dir"):
-        raise InputError("Say where the model goes: --output_dir DIR.")
     use_cpu = recipe.training.get("use_cpu", not has_accelerator())
     device_type = "cpu" if use_cpu else torch.accelerator.current_accelerator().type  # type: ignore[union-attr]
     defaults: dict[str, Any] = {
@@ -37,7 +35,8 @@ def make_arguments(recipe: Recipe) -> TrainingArguments:
         "ddp_find_unused_parameters": False,
     }
     try:
-        return TrainingArguments(**{**defaults, **recipe.training})
+        # The finished model is published, not the Trainer's checkpoints.
+        return TrainingArguments(**{**defaults, **recipe.training, "push_to_hub": False})
     except (TypeError, ValueError) as error:
         raise InputError(f"The training settings don't work: {error}") from error
 

@@ -2,6 +2,7 @@
 
 import dataclasses
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Any
 
 import torch
@@ -26,7 +27,8 @@ _PLACEHOLDER_RELATION = "related"  # a model needs one link label, even where th
 
 def base_model_name(recipe: Recipe) -> str:
     refuse_unknown([recipe.model_type or DEFAULT_MODEL_TYPE], MODELS, "model_type")
-    return recipe.base_model or MODELS[recipe.model_type or DEFAULT_MODEL_TYPE].default_base_model
+    name = recipe.base_model or MODELS[recipe.model_type or DEFAULT_MODEL_TYPE].default_base_model
+    return str(Path(name).resolve()) if Path(name).is_dir() else name  # an adapter must find it from anywhere
 
 
 def build_processor(recipe: Recipe, documents: Sequence[Document]) -> ArgumentMiningProcessor:

@@ -49,9 +49,7 @@ def load_splits(recipe: Recipe, train_data: Data | None = None, eval_data: Data 
     changed = change_labels([*train, *dev], recipe.rename_labels, recipe.drop_labels)
     train, dev = changed[: len(train)], changed[len(train) :]
     if not any(document["components"] for document in train):
-        raise InputError(
-            f"{name} has no annotated components to train on. `gmam inspect` shows what was read."
-        )
+        raise InputError(f"{name} has no annotated components. `gmam convert` shows what was read.")
     return Splits(name, train, dev)
 
 

@@ -13,7 +13,7 @@ import yaml
 
 from processing.documents import InputError
 
-SECTIONS = ("config", "processor", "generation", "training")
+SECTIONS = ("config", "processor", "generation", "training", "search")
 
 
 @dataclass
@@ -45,6 +45,10 @@ class Recipe:
     processor: dict[str, Any] = field(default_factory=dict)
     generation: dict[str, Any] = field(default_factory=dict)
     training: dict[str, Any] = field(default_factory=dict)
+    search: dict[str, Any] = field(default_factory=dict)
+
+    def updated(self, changes: Mapping[str, Any]) -> "Recipe":
+        return Recipe(**_merge(dataclasses.asdict(self), changes))
 
     def __post_init__(self) -> None:
         for name, kind in get_type_hints(Recipe).items():

@@ -5,21 +5,24 @@ import json
 import logging
 import os
 import time
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from transformers import PrinterCallback, ProgressCallback, set_seed
 
-from gmam import __version__
 from gmam.hardware import use_every_core
+from gmam.hub.export import export, save_standalone
 from gmam.hub.folders import open_model, save_settings, shrink_adapter
 from gmam.hub.loading import RUN_FILE
 from gmam.training.arguments import fit_schedule, make_arguments
 from gmam.training.building import build_model, build_processor, choose_trainable
 from gmam.training.data import Data, Splits, load_splits
 from gmam.training.frozen_layers import cache_frozen_layers
+from gmam.training.inspection import describe, inspect_splits
 from gmam.training.progress import Progress
 from gmam.training.recipe import Recipe, make_recipe
+from gmam.training.search import search
 from gmam.training.trainer import ArgumentMiningTrainer
 from gmam.training.tuning import predict_all_links, score_at, tune
 from gmam.training.workspace import Workspace
@@ -46,14 +49,22 @@ def train(
         settings: Any setting of a recipe, or of `TrainingArguments`. `output_dir` is required.
     """
     plan = make_recipe(recipe, settings)
+    if not plan.training.get("output_dir"):
+        raise InputError("Say where the model goes: --output_dir DIR.")
     use_every_core()
+    run = partial(_run, splits=load_splits(plan, train_data, eval_data), overwrite=overwrite)
+    return search(plan, run) if plan.search else run(plan)
+
+
+def _run(plan: Recipe, splits: Splits, overwrite: bool) -> dict[str, Any]:
     arguments = make_arguments(plan)
-    splits = load_splits(plan, train_data, eval_data)
     workspace = Workspace(Path(str(arguments.output_dir)), plan, splits)
     workspace.check(overwrite=overwrite)
 
     set_seed(arguments.seed)
     processor = build_processor(plan, [*splits.train, *splits.dev])
+    if arguments.should_log:
+        logger.info(describe(inspect_splits(splits, processor)))
     parser = build_model(plan, processor)
     if plan.ensemble_checkpoints > 1 and not hasattr(parser, "average_with"):
         raise InputError("This model has no scores for an ensemble to average: remove ensemble_checkpoints.")
@@ -67,6 +78,7 @@ def train(
         batch_tokens=plan.batch_tokens,
         trimmings=plan.trimmings,
         keep_best=plan.ensemble_checkpoints,
+        tune_threshold=plan.tune,
         callbacks=[Progress()],
     )
     for stock in (PrinterCallback, ProgressCallback):
@@ -95,25 +107,30 @@ def train(
     del trainer, model, parser, frozen
     _save_final_model(checkpoints, workspace.new_staging_folder(), plan, splits, record, arguments.device)
     workspace.finish(keep_checkpoints=plan.keep_checkpoints)
+    if plan.training.get("push_to_hub"):
+        repository = arguments.hub_model_id or workspace.folder.resolve().name
+        address = export(
+            workspace.folder,
+            push_to_hub=repository,
+            private=arguments.hub_private_repo,
+            token=arguments.hub_token,
+        )
+        logger.info("Published at %s", address)
     return record
 
 
 def _describe(recipe: Recipe, splits: Splits, trainer: ArgumentMiningTrainer) -> dict[str, Any]:
-    settings = {key: value for key, value in dataclasses.asdict(recipe).items() if not key.endswith("_data")}
+    settings = {
+        key: value
+        for key, value in dataclasses.asdict(recipe).items()
+        if not key.endswith(("_data", "base_model"))
+    }
     settings["training"] = {
         key: value
         for key, value in recipe.training.items()
         if not key.endswith(("_dir", "_token", "_checkpoint"))
     }
-    return {
-        "gmam_version": __version__,
-        "data": {"name": splits.name, "train_documents": len(splits.train), "dev_documents": len(splits.dev)},
-        "recipe": settings,
-        "epochs": round(trainer.state.epoch or 0, 2),
-        "best_step": trainer.state.best_global_step,
-        "steps": trainer.state.global_step,
-        "scores": {},
-    }
+    return trainer.describe_run(splits.name) | {"recipe": settings}
 
 
 def _save_final_model(
@@ -141,9 +158,8 @@ def _save_final_model(
             scores = score_at(splits.dev, predicted, threshold, given_spans=given)
             record["scores"][name] = {key: round(value, 2) for key, value in scores.items()}
 
-    model.save_pretrained(folder)
-    processor.save_pretrained(str(folder))
     if recipe.keep_adapter:
         save_settings(model, adapter)
     for place in (folder, adapter) if recipe.keep_adapter else (folder,):
         (place / RUN_FILE).write_text(json.dumps(record, indent=2) + "\n", encoding="utf-8")
+    save_standalone(model, processor, folder, Path(recipe.training["output_dir"]).resolve().name)

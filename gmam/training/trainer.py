@@ -1,5 +1,7 @@
 """The Trainer for both models: named losses, batches by length, and evaluation by decoding."""
 
+import json
+import tempfile
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
@@ -15,9 +17,12 @@ from transformers import Trainer, TrainerCallback, TrainerState, TrainingArgumen
 from transformers.trainer import TRAINING_ARGS_NAME
 
 from datasets_scripts.arrow import from_dataset
+from gmam import __version__
+from gmam.hub.export import export
 from gmam.hub.folders import save_settings
+from gmam.hub.loading import RUN_FILE
 from gmam.training.batches import EpochBatches
-from gmam.training.tuning import best_threshold, predict_all_links
+from gmam.training.tuning import best_threshold, predict_all_links, score_at
 from gmam.training.workspace import delete_checkpoint, finished_checkpoints
 from processing.documents import Document
 from processing.pipeline import ArgumentMiningPipeline
@@ -30,6 +35,7 @@ class ArgumentMiningTrainer(Trainer):
         batch_tokens: Subwords in a batch of like lengths. None takes `per_device_train_batch_size` shuffled texts.
         trimmings: The share of texts to dress each epoch in greetings, letterheads and list marks.
         keep_best: Checkpoints to keep beside the latest, unless `save_total_limit` is set.
+        tune_threshold: Score each evaluation at its best link threshold, and not at the model's own.
     """
 
     loss_is_scaled_for_ga = True
@@ -45,6 +51,7 @@ class ArgumentMiningTrainer(Trainer):
         batch_tokens: int | None = 700,
         trimmings: float = 0.0,
         keep_best: int = 1,
+        tune_threshold: bool = True,
         **kwargs: Any,
     ) -> None:
         if eval_dataset is not None and args.metric_for_best_model in (None, "loss"):
@@ -65,7 +72,7 @@ class ArgumentMiningTrainer(Trainer):
             args.n_gpu, 1
         )  # several GPUs take a process each; DataParallel can't split these losses
         super().__init__(model, args, train_dataset=batches, eval_dataset=dev, **kwargs)
-        self.keep_best = keep_best
+        self.keep_best, self.tune_threshold = keep_best, tune_threshold
         self.parser = model.get_base_model() if isinstance(model, PeftModel) else model
         self._loss_sums: Counter[str] = Counter()
         self._loss_counts: Counter[str] = Counter()
@@ -110,17 +117,8 @@ class ArgumentMiningTrainer(Trainer):
     def evaluate(
         self, eval_dataset: Any = None, ignore_keys: list[str] | None = None, metric_key_prefix: str = "eval"
     ) -> dict[str, float]:
-        """Decode the documents, and score them at their best link threshold."""
-        documents = _as_documents(self.eval_dataset if eval_dataset is None else eval_dataset)  # type: ignore[arg-type]
-        config = self.parser.config
-        pipeline = ArgumentMiningPipeline(
-            model=self.parser.eval(), processor=self.processing_class, device=self.parser.device
-        )
-        given = not config.finds_spans
-        with self.accelerator.autocast():
-            share = documents[self.args.process_index :: self.args.world_size]
-            predicted = gather_object(predict_all_links(pipeline, share, given_spans=given))
-        _, scores = best_threshold(documents, predicted, given_spans=given, default=config.link_threshold)
+        """Decode the documents, and score their graphs."""
+        _, scores = self._score(self.eval_dataset if eval_dataset is None else eval_dataset)
         metrics = {
             f"{metric_key_prefix}_{name}": value for name, value in scores.items() if name.endswith("f1")
         }
@@ -137,6 +135,58 @@ class ArgumentMiningTrainer(Trainer):
         return [
             saved[step] for step in sorted(saved, key=lambda s: (scores.get(s, -torch.inf), s), reverse=True)
         ]
+
+    def push_to_hub(self, commit_message: str | None = None, token: str | None = None, **kwargs: Any) -> Any:  # type: ignore[override]
+        """Publish the model as it stands, as `hub_model_id`: merged, with its best threshold on dev."""
+        record, config = self.describe_run(), self.parser.config
+        if self.eval_dataset:
+            threshold, scores = self._score(self.eval_dataset)
+            setattr(config, "link_threshold" if config.finds_spans else "given_spans_threshold", threshold)
+            record["scores"]["dev"] = {name: round(value, 2) for name, value in scores.items()}
+        with tempfile.TemporaryDirectory() as scratch:
+            self.save_model(scratch, _internal_call=True)
+            if not self.args.should_save:
+                return None
+            (Path(scratch) / RUN_FILE).write_text(json.dumps(record), encoding="utf-8")
+            repository = self.args.hub_model_id or Path(str(self.args.output_dir)).resolve().name
+            return export(
+                scratch,
+                push_to_hub=repository,
+                private=self.args.hub_private_repo,
+                token=token or self.args.hub_token,
+            )
+
+    def describe_run(self, data_name: str = "custom data") -> dict[str, Any]:
+        """The record that a model's card is made from."""
+        return {
+            "gmam_version": __version__,
+            "data": {
+                "name": data_name,
+                "train_documents": len(getattr(self.train_dataset, "documents", ())),
+                "dev_documents": len(self.eval_dataset or ()),
+            },
+            "epochs": round(self.state.epoch or 0, 2),
+            "steps": self.state.global_step,
+            "best_step": self.state.best_global_step,
+            "scores": {},
+        }
+
+    def _score(self, data: Any) -> tuple[float, dict[str, float]]:
+        documents, config = _as_documents(data), self.parser.config
+        pipeline = ArgumentMiningPipeline(
+            model=self.parser.eval(), processor=self.processing_class, device=self.parser.device
+        )
+        given = not config.finds_spans
+        with self.accelerator.autocast():
+            share = documents[self.args.process_index :: self.args.world_size]
+            predicted = gather_object(predict_all_links(pipeline, share, given_spans=given))
+        own = config.given_spans_threshold if given else config.link_threshold
+        if self.tune_threshold:
+            return best_threshold(documents, predicted, given_spans=given, default=own)
+        return own, score_at(documents, predicted, own, given_spans=given)
+
+    def _push_from_checkpoint(self, checkpoint_folder: str) -> None:
+        """A checkpoint is not a model to publish: it may be a bare adapter, and it holds pickles."""
 
     def _save_checkpoint(self, model: Any, trial: Any) -> None:
         super()._save_checkpoint(model, trial)

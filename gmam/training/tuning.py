@@ -24,7 +24,7 @@ def predict_all_links(pipeline: Any, documents: Sequence[Document], *, given_spa
         if not given_spans:
             raise error
 
-    return list(pipeline.stream(documents, threshold=_THRESHOLDS[0], given_spans=given_spans, on_error=skip))
+    return list(pipeline.stream(documents, threshold=0.0, given_spans=given_spans, on_error=skip))
 
 
 def best_threshold(
@@ -35,7 +35,10 @@ def best_threshold(
     curve = [score_at(gold, predicted, threshold, given_spans=given_spans)[key] for threshold in _THRESHOLDS]
     nearby = [curve[max(0, index - _SMOOTHING) : index + _SMOOTHING + 1] for index in range(len(curve))]
     smooth = [sum(values) / len(values) for values in nearby]
-    threshold = _THRESHOLDS[smooth.index(max(smooth))] if any(curve) else default
+    best = [
+        threshold for threshold, value in zip(_THRESHOLDS, smooth, strict=True) if value >= max(smooth) - 1e-9
+    ]
+    threshold = best[len(best) // 2] if any(curve) else default
     return threshold, score_at(gold, predicted, threshold, given_spans=given_spans)
 
 
@@ -49,9 +52,13 @@ def score_at(
     ids = {document["id"] for document in kept}
     gold = [document for document in gold if document["id"] in ids]
     scores = score_given_spans(gold, kept) if given_spans else score(gold, kept)
-    if not given_spans:
-        scores["mean_f1"] = (scores["component_f1"] + scores["relation_f1"]) / 2
-    return {name: value for name, value in scores.items() if name.endswith(("precision", "recall", "f1"))}
+    if "type_f1_without_reference" in scores:  # CDCP's one `reference` would be a fifth of the type score
+        scores["mean_f1"] = (scores["link_f1"] + scores["type_f1_without_reference"]) / 2
+    return {
+        name: value
+        for name, value in scores.items()
+        if name.endswith(("precision", "recall")) or "f1" in name
+    }
 
 
 def tune(pipeline: Any, documents: Sequence[Document]) -> None:

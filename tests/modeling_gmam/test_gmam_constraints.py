@@ -47,19 +47,21 @@ def test_table_1_of_the_paper():
 
 @pytest.mark.parametrize(
     ("scheme", "expected"),
-    zip(
-        RPE_SCHEMES,
-        [
-            "0112112211",
-            "0112112311",
-            "0123456712",
-            "0123123312",
-            "0123123412",
-            "0111111111",
-            "0111111122",
-            "0123456789",
-        ],
-        strict=True,
+    list(
+        zip(
+            RPE_SCHEMES,
+            [
+                "0112112211",
+                "0112112311",
+                "0123456712",
+                "0123123312",
+                "0123123412",
+                "0111111111",
+                "0111111122",
+                "0123456789",
+            ],
+            strict=True,
+        )
     ),
 )
 def test_table_5_position_schemes(scheme, expected):

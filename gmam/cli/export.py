@@ -1,0 +1,43 @@
+"""`gmam export`: a standalone model folder, on disk or on the Hub."""
+
+import argparse
+from pathlib import Path
+
+from gmam.cli.quiet import quiet_libraries
+from gmam.hub.starters import DEFAULT_STARTER, starter_names
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    which = parser.add_mutually_exclusive_group()
+    which.add_argument(
+        "--model",
+        metavar="NAME_OR_DIR",
+        help=f"a starter, a folder or a Hub repository (default: {DEFAULT_STARTER})",
+    )
+    which.add_argument(
+        "--all-starters",
+        action="store_true",
+        help="each starter under its own name, in DIR and in the namespace REPO",
+    )
+    parser.add_argument("-o", "--output", type=Path, metavar="DIR", help="a new or empty folder")
+    parser.add_argument("--push-to-hub", metavar="REPO", help="a repository to upload to, as owner/name")
+    visibility = parser.add_mutually_exclusive_group()
+    visibility.add_argument(
+        "--private", action="store_const", const=True, help="make a new repository private"
+    )
+    visibility.add_argument("--public", action="store_const", const=False, dest="private", help="or public")
+
+
+def run(arguments: argparse.Namespace) -> None:
+    quiet_libraries()
+    from gmam.hub.export import export
+
+    output, repository = arguments.output, arguments.push_to_hub
+    jobs = [(arguments.model, output, repository)]
+    if arguments.all_starters:
+        jobs = [
+            (name, output and output / name, repository and f"{repository}/{name}")
+            for name in starter_names()
+        ]
+    for model, folder, target in jobs:
+        print(export(model, folder, push_to_hub=target, private=arguments.private))

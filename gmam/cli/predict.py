@@ -1,0 +1,143 @@
+"""`gmam predict`: texts in, their argument graphs out."""
+
+import argparse
+import itertools
+import logging
+import sys
+import tempfile
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from functools import cache, partial
+from pathlib import Path
+from typing import Any
+
+from datasets_scripts.reading import read_documents
+from gmam.analysis.screening import screen
+from gmam.cli.inputs import add_input_arguments, add_output_arguments, read_options, write_output
+from gmam.cli.quiet import quiet_libraries
+from gmam.hub.starters import DEFAULT_STARTER, find_model, starter_names
+from gmam.prediction.job import load_for_this_process, run_journaled, usable_spans, write_predictions
+from gmam.prediction.journal import Journal, digest_model
+from gmam.prediction.spool import Spool
+from gmam.prediction.stream import is_main_process, predict_documents, process_count
+from processing.documents import Document, InputError, make_document
+
+logger = logging.getLogger(__name__)
+
+_FLAG_NOTICES = {
+    "attachment-only": "only point to attached files; --attachments DIR reads those",
+    "not-english": "don't look like English, which is all that the starters know",
+}
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("inputs", nargs="*", metavar="INPUT", help="a file, a folder, a zip, or - for a pipe")
+    parser.add_argument(
+        "--text", action="append", default=[], metavar="STRING", help="a text; may be repeated"
+    )
+    parser.add_argument(
+        "--attachments", type=Path, metavar="DIR", help="files to read too, named by their row's id"
+    )
+    parser.add_argument(
+        "--resume", action="store_true", help="go on with a stopped run that wrote to the same -o"
+    )
+    parser.add_argument(
+        "--strict", action="store_true", help="stop at a bad row, where the default is to skip it"
+    )
+    model = parser.add_argument_group("the model")
+    model.add_argument(
+        "--model",
+        metavar="NAME_OR_DIR",
+        help=f"a starter ({', '.join(starter_names())}), a folder or a Hub repository (default: {DEFAULT_STARTER})",
+    )
+    model.add_argument(
+        "--threshold", type=float, metavar="P", help="drop links that score below P, from 0 to 1"
+    )
+    model.add_argument("--given-spans", action="store_true", help="type and link the input's own components")
+    model.add_argument("--num-beams", type=int, metavar="N", help="the beam width of a model that generates")
+    model.add_argument("--precision", choices=["float32", "bfloat16", "int8", "fast"], default="float32")
+    model.add_argument(
+        "--fast",
+        action="store_const",
+        const="fast",
+        dest="precision",
+        help="the fastest precision, a little less exact",
+    )
+    model.add_argument("--device", help="such as cpu or cuda:1 (default: the GPU if there is one)")
+    add_input_arguments(parser)
+    add_output_arguments(parser)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    """A bad row is reported and left out, and makes the exit status 1."""
+    inputs = _inputs(arguments)
+    output = arguments.output
+    can_resume = output is not None and (output.is_file() or output.is_dir() or not output.exists())
+    if arguments.resume and not can_resume:
+        raise InputError("--resume needs the -o PATH of the run to go on with.")
+    folder = find_model(arguments.model)
+    options = {name: getattr(arguments, name) for name in ("threshold", "given_spans", "num_beams")}
+    failures: list[InputError] = []
+
+    def on_error(error: InputError) -> None:
+        if arguments.strict:
+            raise error
+        failures.append(error)
+        if is_main_process():
+            logger.error(f"gmam: {error}")
+
+    @cache
+    def pipeline() -> Any:  # loaded late, so that a mistake in the input shows without a wait
+        quiet_libraries()
+        return load_for_this_process(folder, arguments.device, precision=arguments.precision, **options)
+
+    documents = _read(inputs, arguments, on_error)
+    if arguments.given_spans:
+        documents = usable_spans(pipeline(), documents, on_error)
+    write = partial(write_output, arguments=arguments)
+    if "-" in inputs and not can_resume:  # a pipe may be endless
+        write_predictions(predict_documents(pipeline(), documents), write)
+        return int(bool(failures))
+
+    with tempfile.TemporaryFile() as file:
+        spool = Spool(documents, file)
+        if failures and not spool.count:
+            return 1
+        if can_resume:
+            job = {
+                "input": spool.digest,
+                "model": digest_model(folder),
+                "options": {**options, "precision": arguments.precision},
+            }
+            run_journaled(pipeline(), spool, Journal(output, job), write, resume=arguments.resume)
+        else:
+            write_predictions(predict_documents(pipeline(), spool, spool.count), write)
+    return int(bool(failures))
+
+
+def _inputs(arguments: argparse.Namespace) -> list[str]:
+    inputs = arguments.inputs or ([] if arguments.text else ["-"])
+    if not arguments.inputs and not arguments.text and sys.stdin.isatty():
+        raise InputError('There is nothing to read. Name a file, or give --text "...".')
+    if "-" in inputs and process_count() > 1:
+        raise InputError("Several processes can't share standard input. Name a file.")
+    if arguments.given_spans and arguments.text:
+        raise InputError("--given-spans needs a file of documents with components, not --text.")
+    return inputs
+
+
+def _read(
+    inputs: list[str], arguments: argparse.Namespace, on_error: Callable[[InputError], None]
+) -> Iterator[Document]:
+    documents: Iterable[Document] = [
+        make_document({"id": index, "text": text}, "--text") for index, text in enumerate(arguments.text)
+    ]
+    if inputs:
+        documents = itertools.chain(documents, read_documents(inputs, read_options(arguments), on_error))
+    flags: Counter[str] = Counter()
+    for document in screen(documents, arguments.attachments, on_error):
+        flags.update(document.get("flags", ()))
+        yield document
+    for flag, notice in _FLAG_NOTICES.items():
+        if flags[flag] and is_main_process():
+            logger.warning(f"{flags[flag]:,} text(s) are flagged {flag}: they {notice}.")

@@ -1,0 +1,76 @@
+"""A model's card, made from its config and the record of its training."""
+
+import json
+import re
+from pathlib import Path
+from typing import Any
+
+from huggingface_hub import EvalResult, ModelCardData
+from jinja2 import Environment
+
+from gmam.hub.loading import RUN_FILE
+
+_TEMPLATE = Path(__file__).with_name("card.md.jinja")
+_MEASURES = {
+    "component_f1": "component F1",
+    "relation_f1": "relation F1",
+    "relation_precision": "relation precision",
+    "relation_recall": "relation recall",
+    "link_f1": "link F1, spans given",
+    "type_f1": "type F1, spans given",
+}
+
+
+def write_card(folder: Path, config: Any, max_length: int, location: str) -> None:
+    """Write `folder`'s README.md. `location` is what its example loads: a Hub repository or a path."""
+    run = json.loads((folder / RUN_FILE).read_text(encoding="utf-8")) if (folder / RUN_FILE).is_file() else {}
+    scores = [
+        (key.removesuffix("_given_spans"), measure, values[name])
+        for key, values in sorted(
+            run.get("scores", {}).items(), key=lambda item: not item[0].startswith("test")
+        )
+        for name, measure in _MEASURES.items()
+        if name in values
+    ]
+    name, license = Path(location).name, run.get("recipe", {}).get("license")
+    results = [
+        EvalResult(
+            task_type="token-classification",
+            task_name="Argument mining",
+            dataset_type=run["data"]["name"].lower(),
+            dataset_name=run["data"]["name"],
+            dataset_split=split,
+            metric_type=next((kind for kind in ("precision", "recall") if kind in measure), "f1"),
+            metric_name=measure,
+            metric_value=value,
+        )
+        for split, measure, value in scores
+    ]
+    metadata = ModelCardData(
+        library_name="transformers",
+        tags=["argument-mining"],
+        base_model=config.base_model if re.fullmatch(r"[\w.-]+/[\w.-]+", config.base_model or "") else None,
+        license=license,
+        model_name=name,
+        eval_results=results or None,
+    )
+    environment = Environment(trim_blocks=True, keep_trailing_newline=True)
+    environment.filters["code"] = _code
+    card = environment.from_string(_TEMPLATE.read_text(encoding="utf-8")).render(
+        metadata=metadata.to_yaml(),
+        name=name,
+        location=location,
+        config=config,
+        run=run,
+        scores=scores,
+        license=license,
+        max_length=max_length,
+    )
+    (folder / "README.md").write_text(card, encoding="utf-8")
+
+
+def _code(text: str) -> str:
+    """A Markdown code span, so that a label stays text whatever it holds."""
+    text = " ".join(text.split())
+    fence = "`" * (1 + max(map(len, re.findall("`+", text)), default=0))
+    return f"{fence} {text} {fence}" if len(fence) > 1 else f"`{text}`"

@@ -1,0 +1,3 @@
+# The defaults on 50 of AAE's training essays, their own dev split included.
+corpus: aae
+max_train_documents: 50

@@ -1,0 +1,4 @@
+# Bao et al. (2022), row 5 of Table 5.
+extends: aae-gmam-paper.yaml
+config:
+  rpe: "1231234"

@@ -1,0 +1,4 @@
+# Bao et al. (2022), row 7 of Table 5.
+extends: aae-gmam-paper.yaml
+config:
+  rpe: "per_tuple"

@@ -1,0 +1,3 @@
+# The defaults on 50 of CDCP's training comments, their own dev split included.
+corpus: cdcp
+max_train_documents: 50

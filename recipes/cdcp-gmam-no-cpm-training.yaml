@@ -1,0 +1,4 @@
+# Bao et al. (2022), Table 3: without CPM in training.
+extends: cdcp-gmam-paper.yaml
+config:
+  cpm_training: false

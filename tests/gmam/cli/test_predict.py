@@ -1,0 +1,150 @@
+import errno
+import io
+import json
+import subprocess
+import sys
+
+import pytest
+
+from gmam.prediction.journal import Journal
+from tests import tiny
+from tests.checks import TWO_PROCESSES, assert_same_graph, assert_sound
+
+
+def parse(text):
+    return [json.loads(line) for line in text.splitlines()]
+
+
+def test_strings_files_and_standard_input_give_the_same_graph(run_gmam, tiny_folder, tmp_path, monkeypatch):
+    text = "Keep the ferry. Nurses rely on it."
+    (tmp_path / "note.txt").write_text(text)
+    (tmp_path / "rows.jsonl").write_text(json.dumps({"id": "a", "text": text, "town": "Quay"}))
+    status, out, _ = run_gmam(
+        "predict", tmp_path / "note.txt", tmp_path / "rows.jsonl", "--text", text, "--model", tiny_folder
+    )
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(text.encode())))
+    documents = parse(out) + parse(run_gmam("predict", "--model", tiny_folder)[1])
+    assert status == 0 and [document["id"] for document in documents[:3]] == ["0", "note", "a"]
+    assert len(documents) == 4 and documents[2]["meta"] == {"town": "Quay"}
+    for document in documents:
+        assert_sound(document, text)
+        assert_same_graph(document, documents[0])
+
+
+@pytest.mark.parametrize(
+    ("content", "flags", "message"),
+    [
+        (None, [], "in.jsonl"),
+        ('{"text": "Keep', [], "line 1"),
+        ('{"text": "Fine."}\n{"text": oops}\n', ["--strict"], "line 2"),
+        (
+            '{"text": "Short.", "components": [{"start": 0, "end": 99}]}',
+            ["--given-spans"],
+            "outside the text",
+        ),
+        ('{"text": "Fine."}', ["--model", "nonesuch"], "Unknown model 'nonesuch'"),
+        ('{"text": "Fine."}', ["--threshold", "7"], "between 0 and 1"),
+        ('{"text": "Fine."}', ["--device", "abacus"], "abacus"),
+    ],
+)
+def test_a_mistake_is_one_line_and_leaves_no_output(run_gmam, tiny_folder, tmp_path, content, flags, message):
+    if content:
+        (tmp_path / "in.jsonl").write_text(content)
+    status, out, errors = run_gmam(
+        "predict", tmp_path / "in.jsonl", "--model", tiny_folder, "-o", tmp_path / "out.jsonl", *flags
+    )
+    assert (status, out, len(errors)) == (1, "", 1) and message in errors[0]
+    assert [path.name for path in tmp_path.iterdir()] == ["in.jsonl"] * bool(content)
+
+
+def test_a_bad_row_costs_only_itself(run_gmam, tiny_folder, tmp_path):
+    (tmp_path / "in.jsonl").write_text(
+        '{"id": "a", "text": "One."}\n{"text": oops}\n{"id": "c", "text": "Three."}\n'
+    )
+    status, out, errors = run_gmam("predict", tmp_path / "in.jsonl", "--model", tiny_folder)
+    assert status == 1 and [document["id"] for document in parse(out)] == ["a", "c"]
+    assert len(errors) == 1 and "line 2" in errors[0]
+
+
+@pytest.fixture
+def stopped(run_gmam, tiny_folder, tmp_path, monkeypatch):
+    """A job that filled the disk after its last prediction: its command, its journal, and an unbroken run's output."""
+    source, output = tmp_path / "in.jsonl", tmp_path / "out.jsonl"
+    source.write_text("".join(json.dumps(document) + "\n" for document in tiny.corpus()[:5]))
+    command = ["predict", source, "--model", tiny_folder, "--num-beams", 1]
+    expected = parse(run_gmam(*command)[1])
+
+    def full_disk(*args, **kwargs):
+        raise OSError(errno.ENOSPC, "No space left on device", str(output))
+
+    with monkeypatch.context() as patch:
+        patch.setattr("pathlib.Path.replace", full_disk)
+        status, _, errors = run_gmam(*command, "-o", output)
+    assert (status, errors) == (1, [f"gmam: {output}: No space left on device."]) and not output.exists()
+    return [*command, "-o", output, "--resume"], Journal(output, {}).path, expected
+
+
+def test_a_run_cut_off_at_any_byte_resumes_to_the_same_documents(stopped, run_gmam, tmp_path):
+    command, journal, expected = stopped
+    whole = journal.read_bytes()
+    third_end = sum(map(len, whole.splitlines(keepends=True)[:3]))
+    for size, done in (
+        (0, 0),
+        (20, 0),
+        (third_end - 1, 1),
+        (third_end, 2),
+        (third_end + 9, 2),
+        (len(whole), 5),
+    ):
+        journal.write_bytes(whole[:size])
+        status, _, notices = run_gmam(*command)
+        documents = parse((tmp_path / "out.jsonl").read_text())
+        assert status == 0 and not journal.exists()
+        assert notices == [f"Resuming after {done} of 5 texts."] * bool(done)
+        assert [document["id"] for document in documents] == [document["id"] for document in expected]
+        for document, unbroken in zip(documents, expected, strict=True):
+            assert_same_graph(document, unbroken)
+
+
+def test_a_changed_input_model_or_option_is_refused(stopped, run_gmam, kind, tmp_path):
+    command, journal, _ = stopped
+    before = journal.read_bytes()
+    tiny.pipeline(kind, seed=1).save_pretrained(tmp_path / "other")
+    changes = {
+        "model": ["--model", tmp_path / "other"],
+        "options": ["--threshold", 0.9],
+        "input": ["--text", "More."],
+    }
+    for part, flags in changes.items():
+        status, _, errors = run_gmam(*command, *flags)
+        assert status == 1 and f"the {part} changed" in errors[0]
+    assert journal.read_bytes() == before
+
+
+def test_a_full_disk_under_the_output_is_one_line(run_gmam, tiny_folder):
+    status, _, errors = run_gmam("predict", "--text", "Keep it.", "--model", tiny_folder, "-o", "/dev/full")
+    assert status == 1 and errors == ["gmam: No space left on device."]
+
+
+def test_two_processes_predict_what_one_does(run_gmam, tiny_folder, corpus_file, tmp_path):
+    command = [
+        "predict",
+        corpus_file,
+        "--text",
+        "An odd one out.",
+        "--model",
+        tiny_folder,
+        "--num-beams",
+        "1",
+        "--device",
+        "cpu",
+    ]
+    subprocess.run(
+        [*TWO_PROCESSES, "-m", "gmam", *command, "-o", tmp_path / "out.jsonl"],
+        check=True,
+        capture_output=True,
+    )
+    documents, expected = parse((tmp_path / "out.jsonl").read_text()), parse(run_gmam(*command)[1])
+    assert [document["id"] for document in documents] == [document["id"] for document in expected]
+    for document, alone in zip(documents, expected, strict=True):
+        assert_same_graph(document, alone)

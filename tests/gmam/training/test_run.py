@@ -1,0 +1,241 @@
+import json
+from pathlib import Path
+
+import pytest
+import torch
+from safetensors.torch import load_file
+
+import gmam
+from benchmarks import attention_plot, reproduce
+from gmam.training.progress import Progress
+from gmam.training.recipe import make_recipe
+from tests import tiny
+from tests.checks import assert_same_graph, assert_sound
+
+RECIPES = Path(__file__).parents[3] / "recipes"
+TEXT = "Keep the ferry. Nurses rely on it."
+
+
+@pytest.fixture
+def settings(kind, tiny_bases, tmp_path):
+    return {
+        "model_type": kind,
+        "base_model": tiny_bases[kind],
+        "config": tiny.HEADS[kind],
+        "generation": {"num_beams": 1} if kind == "gmam" else {},
+        "train_data": tiny.corpus(),
+        "output_dir": tmp_path / "model",
+        "batch_tokens": 80,
+        "bf16": False,
+        "max_steps": 2,
+    }
+
+
+def test_training_learns_a_small_corpus(settings):
+    settings |= {
+        "max_steps": 300,
+        "eval_steps": 150,
+        "lora_rank": 0,
+        "frozen_share": 0,
+        "learning_rate": 5e-3,
+    }
+    record = gmam.train(**settings)
+    assert record["data"] == {"name": "custom data", "train_documents": 17, "dev_documents": 3}
+    assert record["scores"]["dev"]["component_f1"] == record["scores"]["dev"]["relation_f1"] == 100
+    assert gmam.score(tiny.corpus(), gmam.load(settings["output_dir"])(tiny.corpus()))["relation_f1"] > 90
+
+
+@pytest.mark.parametrize("bf16", [False, True])
+def test_a_lora_run_leaves_a_whole_model_and_an_equal_adapter(settings, bf16):
+    gmam.train(**settings | {"keep_adapter": True, "bf16": bf16, "learning_rate": 0.02, "warmup_steps": 0})
+    folder = settings["output_dir"]
+    assert {path.suffix for path in folder.rglob("*") if path.is_file()} == {
+        ".json",
+        ".md",
+        ".py",
+        ".safetensors",
+    }
+    assert str(settings["base_model"]) not in "".join(
+        path.read_text() for path in [*folder.glob("*.json"), folder / "README.md"]
+    )
+    assert {
+        weight.dtype for weight in load_file(folder / "adapter" / "adapter_model.safetensors").values()
+    } == {torch.float16}
+    whole, adapter = gmam.load(folder), gmam.load(folder / "adapter")
+    assert_same_graph(whole(TEXT, threshold=0), adapter(TEXT, threshold=0))
+
+    base = load_file(settings["base_model"] / "model.safetensors")
+    changed = {
+        name
+        for name, weight in whole.model.backbone.state_dict().items()
+        if name in base and not torch.equal(weight, base[name])
+    }
+    assert changed and not any(
+        part in name for name in changed for part in ("embed", "encoder.layers.0.", "encoder.layer.0.")
+    )
+
+
+@pytest.mark.parametrize("lora_rank", [0, 4])
+def test_a_killed_run_resumes_to_the_same_weights(settings, lora_rank, tmp_path, monkeypatch):
+    settings |= {
+        "max_steps": 11,
+        "eval_steps": 3,
+        "lora_rank": lora_rank,
+        "trimmings": 0.3,
+        "tune": False,
+        "eval_strategy": "no",
+        "save_steps": 3,
+    }
+    gmam.train(**settings | {"output_dir": tmp_path / "unbroken"})
+
+    def die(self, args, state, control, **kwargs):
+        if state.global_step == 8:
+            raise KeyboardInterrupt
+
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(Progress, "on_step_end", die)
+        gmam.train(**settings)
+    (settings["output_dir"] / "checkpoint-9").mkdir()  # as if killed while saving
+    (settings["output_dir"] / "checkpoint-9" / "trainer_state.json").write_text('{"global_')
+    with pytest.raises(gmam.InputError, match="other data or settings"):
+        gmam.train(**settings | {"learning_rate": 0.1})
+    assert gmam.train(**settings)["seconds"] is None  # which marks a resumed run
+    resumed, unbroken = (load_file(tmp_path / name / "model.safetensors") for name in ("model", "unbroken"))
+    assert all(torch.equal(resumed[name], unbroken[name]) for name in unbroken)
+
+
+def test_a_finished_model_is_kept_unless_asked_and_can_take_new_labels(settings, tmp_path):
+    gmam.train(**settings)
+    before = (tmp_path / "model" / "model.safetensors").read_bytes()
+    with pytest.raises(gmam.InputError, match="finished model"):
+        gmam.train(**settings)
+    assert (tmp_path / "model" / "model.safetensors").read_bytes() == before
+
+    earlier = gmam.load(tmp_path / "model").model
+    changes = {"rename_labels": {"claim": "Hauptthese", "supports": "stützt"}, "drop_labels": ["attacks"]}
+    gmam.train(
+        train_data=tiny.corpus(),
+        base_model=tmp_path / "model",
+        output_dir=tmp_path / "model",
+        overwrite=True,
+        max_steps=1,
+        learning_rate=0.0,
+        bf16=False,
+        **changes,
+    )
+    later = gmam.load(gmam.export(tmp_path / "model", tmp_path / "exported")).model
+    assert (later.config.component_labels, later.config.relation_labels) == (
+        ["Hauptthese", "premise"],
+        ["stützt"],
+    )
+    kept = [
+        name for name, weight in later.state_dict().items() if torch.equal(weight, earlier.state_dict()[name])
+    ]
+    assert type(later) is type(earlier) and any("segmenter" in name for name in kept)
+
+
+@pytest.mark.parametrize("family", ["bert", "roberta", "xlm-roberta", "modernbert", "distilbert", "albert"])
+def test_any_encoder_trains(family, tmp_path):
+    base = tiny.save_backbone(family, tmp_path / "base")
+    long = tiny.annotate("Far away. " * 40, ("Keep the ferry.", "claim"), id="long")
+    data = [
+        *tiny.corpus()[:6],
+        long,
+        tiny.annotate("No argument here.", id="plain"),
+        tiny.annotate("", id="empty"),
+    ]
+    gmam.train(
+        train_data=data,
+        base_model=base,
+        output_dir=tmp_path / "model",
+        config=tiny.HEADS["biaffine"],
+        max_steps=2,
+        bf16=False,
+    )
+    assert_sound(gmam.load(tmp_path / "model")(long["text"]), long["text"])
+
+
+@pytest.mark.parametrize("recipe", sorted(RECIPES.glob("*.yaml")), ids=lambda path: path.stem)
+def test_every_recipe_runs(recipe, tiny_bases, tmp_path):
+    plan = make_recipe(recipe)
+    kind = plan.model_type or "biaffine"
+    small = {"mlp_size": 16} if kind == "gmam" else {"mlp_size": 16, "task_lstm_size": 8}
+    documents = [
+        tiny.annotate(("Keep it.", "claim"), (" Do.", "premise"), links=[(1, 0, "supports")], id=str(id))
+        for id in range(2)
+    ]
+    record = gmam.train(
+        recipe,
+        train_data=documents,
+        eval_data=documents[:1],
+        base_model=tiny_bases[kind],
+        output_dir=tmp_path,
+        config=small,
+        processor={"max_length": 128},
+        search={"trials": 2} if plan.search else {},
+        max_steps=3,
+        bf16=False,
+    )
+    model = gmam.load(tmp_path / "trial-1" if plan.search else tmp_path).model
+    assert record["steps"] == 3 and "link_f1" in record["scores"]["dev_given_spans"]
+    assert len(getattr(model, "members", [model])) == plan.ensemble_checkpoints
+
+
+def test_the_command_takes_any_setting_as_a_flag(run_gmam, corpus_file, tiny_bases, tmp_path):
+    command = [
+        "train",
+        "--max_steps",
+        2,
+        "--train_data",
+        corpus_file,
+        "--base_model",
+        tiny_bases["biaffine"],
+        "--output_dir",
+        tmp_path,
+    ]
+    status, _, errors = run_gmam(*command, "--learning_rat", "1e-3")
+    assert status == 1 and errors == ["gmam: Unknown flag 'learning_rat'. Did you mean learning_rate?"]
+    flags = [
+        "--learning_rate=1e-3",
+        "--bf16",
+        "False",
+        "--config.graph_shape",
+        "forest",
+        "--rename-label",
+        "claim=these",
+    ]
+    status, out, errors = run_gmam(*command, *flags)
+    assert status == 0 and "relation f1" in out and any("edge_loss" in line for line in errors)
+    config = json.loads((tmp_path / "config.json").read_text())
+    assert (config["graph_shape"], config["component_labels"]) == ("forest", ["premise", "these"])
+    assert json.loads((tmp_path / "run.json").read_text())["recipe"]["training"]["learning_rate"] == 0.001
+
+
+def test_the_research_scripts_run(corpus_file, tiny_bases, tmp_path, capsys):
+    recipe = {
+        "train_data": str(corpus_file),
+        "base_model": str(tiny_bases["biaffine"]),
+        "training": {"max_steps": 1, "bf16": False},
+    }
+    (tmp_path / "small.yaml").write_text(json.dumps(recipe))
+    reproduce.main(
+        [
+            str(tmp_path / "small.yaml"),
+            "--seeds",
+            "1",
+            "2",
+            "--runs",
+            str(tmp_path),
+            "--test-data",
+            str(corpus_file),
+        ]
+    )
+    assert "| small | 2 seed(s) | component_f1" in capsys.readouterr().out
+    weights = attention_plot.collect_weights(gmam.load(tmp_path / "small-1"), tiny.corpus(), ["but", "hello"])
+    assert (
+        len(weights["edge"]["but"]) == 8
+        and not weights["edge"]["hello"]
+        and weights["edge"] != weights["type"]
+    )
+    attention_plot.plot(weights, tmp_path / "figure.png")
+    assert (tmp_path / "figure.png").read_bytes().startswith(b"\x89PNG")

@@ -1,0 +1,117 @@
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+import torch
+from safetensors.torch import load_file
+from transformers import TrainingArguments
+
+from gmam.training.batches import EpochBatches
+from gmam.training.frozen_layers import cache_frozen_layers
+from gmam.training.trainer import ArgumentMiningTrainer
+from gmam.training.tuning import fit_platt
+from tests import tiny
+from tests.checks import TWO_PROCESSES
+from tests.gmam.training.one_step import one_step
+
+ROOT = Path(__file__).parents[3]
+
+
+def test_two_ranks_and_accumulation_give_the_gradient_of_one_large_batch(tmp_path):
+    subprocess.run([*TWO_PROCESSES, "-m", "tests.gmam.training.one_step", tmp_path], cwd=ROOT, check=True)
+    for kind in tiny.KINDS:
+        for accumulation in (1, 4):
+            one_step(kind, tmp_path, processes=1, accumulation=accumulation)
+        large, *others = (
+            load_file(tmp_path / f"{kind}-{name}.safetensors") for name in ("1-1", "1-4", "2-1")
+        )
+        start = tiny.model(kind).state_dict()
+        assert max((large[name] - start[name]).abs().max() for name in large) > 0.01
+        for other in others:
+            torch.testing.assert_close(other, large, atol=1e-4, rtol=1e-4)
+
+
+def test_accelerate_launch_does_not_leave_one_thread(tmp_path):
+    script = tmp_path / "threads.py"
+    script.write_text(
+        "import torch, gmam.hardware as hardware; hardware.use_every_core(); print(torch.get_num_threads())"
+    )
+    environment = {name: value for name, value in os.environ.items() if not name.endswith("_NUM_THREADS")}
+    result = subprocess.run(
+        [sys.executable, "-m", "accelerate.commands.launch", script],
+        env=environment,
+        capture_output=True,
+        text=True,
+        check=True,
+    )
+    assert int(result.stdout) == min(
+        torch.cpu.get_capabilities()["num_physical_cores"], len(os.sched_getaffinity(0))
+    )
+
+
+def test_the_best_checkpoint_is_kept_beside_the_latest(tmp_path):
+    scores = iter([10.0, 50.0, 20.0, 30.0])
+
+    class Scripted(ArgumentMiningTrainer):
+        def _score(self, data):
+            return 0.5, {"mean_f1": next(scores)}
+
+    arguments = TrainingArguments(
+        tmp_path,
+        use_cpu=True,
+        max_steps=4,
+        eval_strategy="steps",
+        eval_steps=1,
+        save_steps=1,
+        logging_steps=4,
+        disable_tqdm=True,
+    )
+    trainer = Scripted(
+        tiny.model("gmam"),
+        arguments,
+        train_dataset=tiny.corpus(),
+        eval_dataset=tiny.corpus(),
+        processing_class=tiny.processor(),
+    )
+    trainer.train()
+    assert [path.name for path in trainer.best_checkpoints()] == ["checkpoint-2", "checkpoint-4"]
+    assert any({"pointer_loss", "aux_loss"} <= entry.keys() for entry in trainer.state.log_history)
+
+
+@pytest.mark.parametrize("family", ["bart", "roberta", "modernbert"])
+def test_frozen_layers_run_once_and_change_only_the_rounding(family):
+    model, batch = (
+        tiny.model("gmam" if family == "bart" else "biaffine", family),
+        tiny.gold_batch(tiny.corpus()[:3]),
+    )
+    expected, calls = model(**batch).loss.item(), []
+    frozen = model.encoder_layers()[:2]
+    next(
+        module for module in frozen[1].modules() if isinstance(module, torch.nn.Linear)
+    ).register_forward_hook(lambda *_: calls.append(1))
+    with cache_frozen_layers(model.text_encoder, frozen, every_layer=False):
+        assert [model(**batch).loss.item() for _ in range(2)] == pytest.approx([expected] * 2, rel=0.01)
+    assert len(calls) == 3
+    assert model(**batch).loss.item() == expected
+
+
+def test_each_epoch_has_every_text_once_in_new_batches():
+    batches = EpochBatches(tiny.corpus(), tiny.processor(), batch_tokens=60, batch_size=8, processes=2)
+    epochs = []
+    for epoch in (0, 1, 0):
+        batches.start_epoch(epoch)
+        epochs.append([[tuple(window.input_ids) for window in batch] for batch in batches.batches])
+        assert len(epochs[-1]) == len(batches) and len(batches) % 2 == 0 and all(epochs[-1])
+        assert len({ids for batch in epochs[-1] for ids in batch}) == sum(map(len, epochs[-1])) == 20
+    assert epochs[0] == epochs[2] != epochs[1]
+
+
+def test_platt_scaling_undoes_overconfidence():
+    cases = [(0.99, index < 75) for index in range(100)] * 20 + [
+        (0.01, index < 25) for index in range(100)
+    ] * 20
+    assert fit_platt(cases) == pytest.approx(
+        [torch.tensor(0.75).logit().item() / torch.tensor(0.99).logit().item(), 0], abs=0.01
+    )
