@@ -20,10 +20,11 @@ _MIN_SIMILARITY = 0.55
 _HIGH_SIMILARITY = 0.78
 _MIN_SPECIFIC_SIMILARITY = 0.5
 _HIGH_SPECIFIC_SIMILARITY = 0.65
+_MIN_CENTRE_SIMILARITY = 0.6
 _SLACK = 0.05
 _MIN_REASON_SIMILARITY = 0.7
 # Probabilities from the entailment model.
-_ENTAILS = 0.5
+_ENTAILS = 0.6
 _CONTRADICTS = 0.5
 _DOES_NOT_CONTRADICT = 0.1
 
@@ -31,6 +32,7 @@ _HEADS_TRIED = 3
 _MEMBERS_INDEXED = 8
 _WITNESSES = 200
 _MAX_CHECKS_PER_TRY = 4
+_SHARE_OF_CHECKS_FOR_MERGING = 0.1
 _WAVE = 256
 
 
@@ -53,10 +55,12 @@ class RequestGrouper:
         density = Neighbours(self._specifics).density(np.array(weights), _MIN_SPECIFIC_SIMILARITY)
         # Common, short wordings go first: they head the groups, and are checked before the checks run out.
         order = np.argsort(-density * can_lead * np.where(is_tidy, 1, 0.6) / lengths, kind="stable")
-        return self._split_off_dissenters(self._gather(deque(order.tolist()), can_lead))
+        groups = self._gather(deque(order.tolist()), can_lead)
+        return self._split_off_dissenters(self._merge_twins(groups, weights))
 
     def _gather(self, waiting: deque[int], can_lead: np.ndarray) -> list[list[int]]:
         """Each wording joins a head or becomes one. They go in waves, so that the checks are batched."""
+        reserve = int(self._checks_left * _SHARE_OF_CHECKS_FOR_MERGING)
         groups: dict[int, list[int]] = defaultdict(list)
 
         def place(index: int, head: int) -> None:
@@ -68,7 +72,7 @@ class RequestGrouper:
         with tqdm(desc="Grouping requests", total=len(waiting), disable=None, leave=False, delay=1) as bar:
             while waiting:
                 wave: list[tuple[int, int]] = []
-                size = min(_WAVE, self._checks_left // _MAX_CHECKS_PER_TRY)
+                size = min(_WAVE, (self._checks_left - reserve) // _MAX_CHECKS_PER_TRY)
                 while waiting and len(wave) < max(size, 1):
                     index = waiting.popleft()
                     neighbour = self._next_neighbour(index)
@@ -138,6 +142,29 @@ class RequestGrouper:
         }
         admitted[list(suspects)] = self._judge(list(suspects.values()))[:, 1] < _CONTRADICTS
         return admitted
+
+    def _merge_twins(self, groups: list[list[int]], weights: Sequence[int]) -> list[list[int]]:
+        """One request may gather under two heads that embed far apart. The groups' centres are closer."""
+        sizes = {group[0]: sum(weights[member] for member in group) for group in groups}
+        large = sorted((group for group in groups if sizes[group[0]] > 1), key=lambda group: -sizes[group[0]])
+        if len(large) < 2:
+            return groups
+        centres = np.array([self._specifics[group].sum(0) for group in large])
+        neighbours = Neighbours(centres / np.linalg.norm(centres, axis=1, keepdims=True))
+        pairs = []
+        for place, head in enumerate(group[0] for group in large):
+            for _, twin in neighbours.nearest(place, _MIN_CENTRE_SIMILARITY)[:_HEADS_TRIED]:
+                if not plainly_differ(self._wordings[head], self._wordings[large[twin][0]]):
+                    pairs.append((head, large[twin][0]))
+            if not refers_back(self._wordings[head]):
+                neighbours.add(place)
+        pairs = pairs[: max(self._checks_left, 0) // _MAX_CHECKS_PER_TRY]
+        by_head = {group[0]: group for group in groups}
+        for (head, twin), is_admitted in zip(pairs, self._admit(pairs), strict=True):
+            if is_admitted and head in by_head and twin in by_head:
+                self._head_of.update(dict.fromkeys(by_head[head], twin))
+                by_head[twin] += by_head.pop(head)
+        return list(by_head.values())
 
     def _split_off_dissenters(self, groups: list[list[int]]) -> list[list[int]]:
         """Both "longer hours" and "shorter hours" imply "change the hours". Under such a head, a member is
