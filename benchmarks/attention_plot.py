@@ -41,9 +41,7 @@ def plot(weights: dict[str, dict[str, list[float]]], path: Path) -> None:
     axes = figure.subplots()
     words = [word for word, values in weights["type"].items() if len(set(values)) > 1]
     for (task, colour), side in zip(COLOURS.items(), ("low", "high"), strict=True):
-        violins = axes.violinplot(
-            [weights[task][word] for word in words], side=side, showextrema=False, widths=0.9
-        )
+        violins = axes.violinplot([weights[task][word] for word in words], side=side, showextrema=False, widths=0.9)
         for body in violins["bodies"]:
             body.set(color=colour, alpha=0.7)
         violins["bodies"][0].set_label(task)

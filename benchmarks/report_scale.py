@@ -117,9 +117,7 @@ def invent_comment(rng: random.Random, is_town: bool) -> list[Sentence]:
     """In a region, most requests name a place, which makes for thousands of distinct ones."""
 
     def fill(template: str) -> str:
-        return (
-            template.format(place=rng.choice(PLACES), sum=rng.randint(9, 90), often=rng.choice(OFTEN)) + "."
-        )
+        return template.format(place=rng.choice(PLACES), sum=rng.randint(9, 90), often=rng.choice(OFTEN)) + "."
 
     sentences: list[Sentence] = []
     for things, asks, opposites, reasons, objections in rng.sample(MEASURES, rng.choice([1, 1, 1, 1, 2])):
@@ -140,9 +138,7 @@ def invent_comment(rng: random.Random, is_town: bool) -> list[Sentence]:
 def to_document(sentences: list[Sentence], rng: random.Random) -> dict[str, Any]:
     components, start = [], 0
     for text, label, _ in sentences:
-        components.append(
-            {"start": start, "end": start + len(text), "label": label, "score": rng.uniform(0.5, 1)}
-        )
+        components.append({"start": start, "end": start + len(text), "label": label, "score": rng.uniform(0.5, 1)})
         start += len(text) + 1
     relations = [
         {"source": source, "target": target, "label": "reason", "score": rng.uniform(0.3, 0.9)}
@@ -200,16 +196,12 @@ def main() -> None:
         folder.mkdir(parents=True, exist_ok=True)
         predictions, page = folder / "predictions.jsonl", folder / "report.html"
         with predictions.open("w", encoding="utf-8") as stream:
-            stream.writelines(
-                json.dumps(each) + "\n" for each in invent_predictions(arguments.count, arguments.town)
-            )
+            stream.writelines(json.dumps(each) + "\n" for each in invent_predictions(arguments.count, arguments.town))
         command = ["gmam", "report", predictions, "-o", page, "--json", "--group-by", "Respondent"]
         start = time.perf_counter()
         summary = json.loads(subprocess.check_output([sys.executable, "-m", *command]))
         build_seconds = time.perf_counter() - start
-        peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss * (
-            1 if sys.platform == "darwin" else 1024
-        )
+        peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss * (1 if sys.platform == "darwin" else 1024)
         figures = {
             **summary["coverage"],
             "requests_made": sum(request["count"] for request in summary["requests"]),

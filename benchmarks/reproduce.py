@@ -21,9 +21,7 @@ from processing.documents import Document
 def without_text(documents: Iterable[Document]) -> Iterator[Document]:
     """The form of a recorded result: a corpus's text may not be ours to pass on."""
     for document in documents:
-        components = [
-            {key: value for key, value in part.items() if key != "text"} for part in document["components"]
-        ]
+        components = [{key: value for key, value in part.items() if key != "text"} for part in document["components"]]
         yield {"id": document["id"], "components": components, "relations": document["relations"]}
 
 
@@ -36,15 +34,11 @@ def score_run(recipe: Path, seed: int, folder: Path, gold: list[Document]) -> di
         gmam.write_documents(without_text(pipeline(gold, given_spans=given)), record)
     predicted = read_documents(record, ReadOptions(require_text=False))
     scores = score_given_spans(gold, predicted) if given else gmam.score(gold, predicted)
-    return {
-        name: scores[name] for name in (("link_f1", "type_f1") if given else ("component_f1", "relation_f1"))
-    }
+    return {name: scores[name] for name in (("link_f1", "type_f1") if given else ("component_f1", "relation_f1"))}
 
 
 def main(argv: Sequence[str] | None = None) -> None:
-    parser = argparse.ArgumentParser(
-        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
-    )
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("recipes", nargs="+", type=Path)
     parser.add_argument("--seeds", nargs="+", type=int, default=[42])
     parser.add_argument("--runs", type=Path, default=Path("runs"), help="where models and predictions go")
@@ -52,15 +46,8 @@ def main(argv: Sequence[str] | None = None) -> None:
     arguments = parser.parse_args(argv)
     for recipe in arguments.recipes:
         corpus = make_recipe(recipe).corpus or "cdcp"
-        gold = (
-            list(gmam.read_documents(arguments.test_data))
-            if arguments.test_data
-            else read_corpus(corpus)["test"]
-        )
-        runs = [
-            score_run(recipe, seed, arguments.runs / f"{recipe.stem}-{seed}", gold)
-            for seed in arguments.seeds
-        ]
+        gold = list(gmam.read_documents(arguments.test_data)) if arguments.test_data else read_corpus(corpus)["test"]
+        runs = [score_run(recipe, seed, arguments.runs / f"{recipe.stem}-{seed}", gold) for seed in arguments.seeds]
         cells = []
         for name in runs[0]:
             values = [run[name] for run in runs]

@@ -89,7 +89,5 @@ def expecting(format_name: str, place: str) -> Iterator[None]:
 
 def text_to_annotate(document: Document, format_name: str) -> str:
     if "text" not in document:
-        raise InputError(
-            f"document {document.get('id')} has no text, which {format_name} needs. Write jsonl."
-        )
+        raise InputError(f"document {document.get('id')} has no text, which {format_name} needs. Write jsonl.")
     return document["text"]

@@ -51,8 +51,7 @@ def read_lines(source: Source, encoding: str | None) -> Iterator[str]:
         while line := stream.readline(limits.MAX_LINE_LENGTH + 1):
             if len(line) > limits.MAX_LINE_LENGTH:
                 raise InputError(
-                    f"{source.place}: a line is over the limit of {limits.MAX_LINE_LENGTH:,} characters. "
-                    "Split it up."
+                    f"{source.place}: a line is over the limit of {limits.MAX_LINE_LENGTH:,} characters. Split it up."
                 )
             yield line
 

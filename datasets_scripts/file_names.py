@@ -10,9 +10,7 @@ from processing.documents import Document
 logger = logging.getLogger(__name__)
 
 _MAX_BYTES = 200
-_UNSAFE = re.compile(
-    r'[\x00-\x1f\x7f<>:"/\\|?*]|^(?:[.~]|__MACOSX|(?=(?:con|nul|prn|aux|com\d|lpt\d)$))', re.I
-)
+_UNSAFE = re.compile(r'[\x00-\x1f\x7f<>:"/\\|?*]|^(?:[.~]|__MACOSX|(?=(?:con|nul|prn|aux|com\d|lpt\d)$))', re.I)
 
 
 def name_files(documents: Iterable[Document]) -> Iterator[tuple[str, Document]]:

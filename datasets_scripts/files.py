@@ -85,11 +85,7 @@ def open_binary_output(path: Path | None) -> Iterator[IO[bytes]]:
     if path is None and sys.stdout.isatty():
         raise InputError("this format isn't for a terminal. Name a file with -o.")
     with ExitStack() as stack:
-        target = (
-            stack.enter_context(stack.enter_context(_file_draft(path)).open("ab"))
-            if path
-            else sys.stdout.buffer
-        )
+        target = stack.enter_context(stack.enter_context(_file_draft(path)).open("ab")) if path else sys.stdout.buffer
         seekable = stack.enter_context(tempfile.TemporaryFile())
         yield seekable
         seekable.seek(0)

@@ -10,9 +10,7 @@ from datasets_scripts.formats import parquet
 from processing.documents import Document, InputError
 
 
-def push_dataset(
-    documents: Iterable[Document], repository: str, split: str = "train", *, private: bool = False
-) -> str:
+def push_dataset(documents: Iterable[Document], repository: str, split: str = "train", *, private: bool = False) -> str:
     """Upload one split as Parquet, leaving the repository's other files alone. Returns its address."""
     if not get_token():
         raise InputError("publishing needs a Hugging Face token. Run `hf auth login`, or set HF_TOKEN.")
@@ -23,9 +21,7 @@ def push_dataset(
         address = api.create_repo(repository, repo_type="dataset", private=private or None, exist_ok=True)
         # A repository that exists keeps its visibility, whatever was asked.
         if private and not api.dataset_info(address.repo_id).private:
-            raise InputError(
-                f"{address.repo_id} exists and is public. Make it private, or choose another name."
-            )
+            raise InputError(f"{address.repo_id} exists and is public. Make it private, or choose another name.")
         api.upload_file(
             path_or_fileobj=content.getvalue(),
             path_in_repo=f"data/{split}-00000-of-00001.parquet",  # `load_dataset` tells splits by this name.

@@ -59,9 +59,7 @@ def _file_values(source: Source, encoding: str | None) -> Iterator[tuple[str, An
 
 def _parse(text: str, place: str, line: int | None = None) -> Iterator[Any]:
     where = f"{place}, line {line}" if line else place
-    too_deep = InputError(
-        f"{where}: the JSON is nested over {limits.MAX_JSON_DEPTH} levels deep. Flatten it."
-    )
+    too_deep = InputError(f"{where}: the JSON is nested over {limits.MAX_JSON_DEPTH} levels deep. Flatten it.")
     end = 0
     while (start := _SPACE.match(text, end).end()) < len(text):  # type: ignore[union-attr]
         try:

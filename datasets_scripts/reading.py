@@ -54,9 +54,7 @@ def _read_json(source: Source, options: ReadOptions, notices: Notices) -> Result
     for reader in READERS.values():
         if reader.recognises and any(map(reader.recognises, sample)):
             return reader.read(source, options, notices)
-    return (jsonl.read if jsonl.holds_plain_texts(sample, options) else json_table.read)(
-        source, options, notices
-    )
+    return (jsonl.read if jsonl.holds_plain_texts(sample, options) else json_table.read)(source, options, notices)
 
 
 READERS: dict[str, Reader] = {
@@ -90,9 +88,7 @@ def read_documents(
     """
     paths = [inputs] if isinstance(inputs, str | Path) else list(inputs)
     if options.input_format and options.input_format not in READERS:
-        raise InputError(
-            f"{options.input_format!r} is not a format to read. Choose from {', '.join(READERS)}."
-        )
+        raise InputError(f"{options.input_format!r} is not a format to read. Choose from {', '.join(READERS)}.")
     for path in paths:
         if str(path) != "-" and not (str(path) and Path(path).exists()):
             raise InputError(f"{path}: there is no such file or folder.")
@@ -106,9 +102,7 @@ def read_documents(
                 on_error(result)
                 continue
             if hash(result["id"]) in ids:
-                notices.count(
-                    f"{path} ({result['id']!r})", "Documents with the id of an earlier one, all kept"
-                )
+                notices.count(f"{path} ({result['id']!r})", "Documents with the id of an earlier one, all kept")
             ids.add(hash(result["id"]))
             yield result
     notices.report()
@@ -131,18 +125,14 @@ def _read_path(path: str | Path, options: ReadOptions, notices: Notices, is_alon
         except (InputError, OSError, *ZIP_ERRORS) as error:
             formats.add("unreadable")
             if not isinstance(error, InputError):
-                error = InputError(
-                    f"{source.place}: it can't be read ({getattr(error, 'strerror', None) or error})."
-                )
+                error = InputError(f"{source.place}: it can't be read ({getattr(error, 'strerror', None) or error}).")
             if is_alone and not source.is_member:
                 raise error from None
             yield error
     if formats == {None}:
         raise InputError(f"{path}: no file in it has a known extension. Name their --input-format.")
     if formats >= {"brat", "text"}:
-        notices.count(
-            str(path), "brat folders with texts that have no .ann file, read as holding no components"
-        )
+        notices.count(str(path), "brat folders with texts that have no .ann file, read as holding no components")
 
 
 def _tell_format(source: Source, options: ReadOptions) -> str | None:

@@ -18,9 +18,7 @@ class Record(NamedTuple):
     number: int
 
 
-def convert_each(
-    records: Iterable[Record | InputError], convert: Callable[[Record], Iterable[Document]]
-) -> Results:
+def convert_each(records: Iterable[Record | InputError], convert: Callable[[Record], Iterable[Document]]) -> Results:
     for record in records:
         if isinstance(record, InputError):
             yield record

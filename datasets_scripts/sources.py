@@ -55,9 +55,7 @@ def find_sources(path: str | Path) -> Iterator[Source | InputError]:
         yield from _members(str(path), {name: _opener(file) for name, file in files.items()})
     elif path.is_file():
         beside = {
-            file.name: _file(file)
-            for file in (path.with_suffix(".txt"), path.with_suffix(".ann"))
-            if file.is_file()
+            file.name: _file(file) for file in (path.with_suffix(".txt"), path.with_suffix(".ann")) if file.is_file()
         }
         yield from _unpack(_file(path, beside))
     else:
@@ -75,9 +73,7 @@ def open_zip(stream: IO[bytes], place: str, max_bytes: int) -> zipfile.ZipFile:
         ) from None
     members = archive.infolist()
     if (size := sum(member.file_size for member in members)) > max_bytes:
-        raise InputError(
-            f"{place}: it unpacks to {size:,} bytes, over the limit of {max_bytes:,}. Split it up."
-        )
+        raise InputError(f"{place}: it unpacks to {size:,} bytes, over the limit of {max_bytes:,}. Split it up.")
     if len(members) > limits.MAX_ZIP_MEMBERS:
         raise InputError(f"{place}: it holds over {limits.MAX_ZIP_MEMBERS:,} files. Split it up.")
     readable = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)

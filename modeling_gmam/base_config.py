@@ -42,9 +42,7 @@ class ArgumentMiningConfig(PreTrainedConfig):
             if getattr(self, name) not in allowed:
                 raise ValueError(f"{name} must be one of {', '.join(allowed)}, not {getattr(self, name)!r}.")
         super().__post_init__(**kwargs)
-        self.custom_pipelines = {
-            "argument-mining": {"impl": "pipeline.ArgumentMiningPipeline", "pt": ["AutoModel"]}
-        }
+        self.custom_pipelines = {"argument-mining": {"impl": "pipeline.ArgumentMiningPipeline", "pt": ["AutoModel"]}}
 
     @property
     def finds_spans(self) -> bool:

@@ -23,6 +23,8 @@ class BiaffineConfig(ArgumentMiningConfig):
         span_context: Also describe a span by its first word and the word before, where connectives stand.
         type_feedback: Show the edge task the predicted types.
         pair_mlp_size: The width of an MLP over source, target and distance that adds to each edge; 0 for none.
+        target_competition: Also train a softmax over each source's targets and `none`, and average its
+            probability with the edge's own. Most sources have one target, but a graph stays free.
         edge_bias: Added to every edge logit, since most pairs are unlinked.
         *_loss_weight: The paper's lambdas, and the segmenter's. One alone gives single-task training.
     """
@@ -48,12 +50,13 @@ class BiaffineConfig(ArgumentMiningConfig):
     type_feedback: bool = True
     mlp_size: int = 256
     pair_mlp_size: int = 256
+    target_competition: bool = True
     edge_bias: float = -2.0
-    input_dropout: float = 0.1
+    input_dropout: float = 0.2
     recurrent_dropout: float = 0.0
-    output_dropout: float = 0.1
-    mlp_dropout: float = 0.1
-    edge_loss_weight: float = 1.0
+    output_dropout: float = 0.2
+    mlp_dropout: float = 0.2
+    edge_loss_weight: float = 1.5
     label_loss_weight: float = 0.3
     type_loss_weight: float = 1.0
     segmenter_loss_weight: float = 1.0

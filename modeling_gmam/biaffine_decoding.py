@@ -6,6 +6,7 @@ from typing import Any
 import torch
 from torch import Tensor
 
+from .biaffine_edges import edge_probabilities
 from .graphs import Graph, Link, Span
 from .segmenter import decode_spans
 
@@ -20,9 +21,7 @@ def propose_graphs(
 ) -> list[Graph]:
     if spans is None and not parsers[0].config.finds_spans:
         raise ValueError("This model has no segmenter, so it needs given spans.")
-    words = [
-        parser.encode_words(input_ids, attention_mask, word_starts, word_ends, spans) for parser in parsers
-    ]
+    words = [parser.encode_words(input_ids, attention_mask, word_starts, word_ends, spans) for parser in parsers]
     if spans is None:
         moves = _mean([parser.segmenter(states) for parser, states in zip(parsers, words, strict=True)])
         spans, boundary_scores = decode_spans(moves, (word_starts >= 0).sum(dim=1))
@@ -32,7 +31,10 @@ def propose_graphs(
     scores = [parser.score_spans(states, spans) for parser, states in zip(parsers, words, strict=True)]
     type_scores, types = _mean([score.type_logits.softmax(dim=-1) for score in scores]).max(dim=-1)
     label_scores, labels = _mean([score.label_logits.softmax(dim=-1) for score in scores]).max(dim=-1)
-    pair_scores = _mean([score.edge_logits.sigmoid() for score in scores]) * label_scores
+    compete = parsers[0].config.target_competition
+    pair_scores = (
+        _mean([edge_probabilities(score.edge_logits, spans, compete=compete) for score in scores]) * label_scores
+    )
 
     graphs = []
     for row, boundaries in enumerate(boundary_scores):

@@ -2,7 +2,7 @@
 
 import torch
 from torch import Tensor, nn
-from torch.nn.utils.rnn import pack_padded_sequence, pad_packed_sequence
+from torch.nn.utils.rnn import PackedSequence, pack_padded_sequence
 
 from .biaffine_config import BiaffineConfig
 from .layers import SpanAttention, take
@@ -27,16 +27,15 @@ class BiLSTM(nn.Module):
     def __init__(self, input_size: int, hidden_size: int, layers: int, config: BiaffineConfig) -> None:
         super().__init__()
         between = config.output_dropout if layers > 1 else 0.0
-        self.lstm = nn.LSTM(
-            input_size, hidden_size, layers, batch_first=True, bidirectional=True, dropout=between
-        )
+        self.lstm = nn.LSTM(input_size, hidden_size, layers, batch_first=True, bidirectional=True, dropout=between)
         self.recurrent_dropout = config.recurrent_dropout
         self.output_dropout = nn.Dropout(config.output_dropout)
 
     def forward(self, states: Tensor, lengths: Tensor) -> Tensor:
-        packed = pack_padded_sequence(
-            states, lengths.clamp(min=1).cpu(), batch_first=True, enforce_sorted=False
-        )
+        # Packing the indices, not the states, spares a backward pass that is quadratic in the length.
+        places = torch.arange(states.shape[0] * states.shape[1], device=states.device).view(states.shape[:2])
+        order = pack_padded_sequence(places, lengths.clamp(min=1).cpu(), batch_first=True, enforce_sorted=False)
+        packed = PackedSequence(states.flatten(0, 1).index_select(0, order.data), order.batch_sizes)
         # Zeroing columns of the recurrent weights drops the same hidden units at every step.
         dropped = {
             name: weight * nn.functional.dropout(torch.ones_like(weight[0]), self.recurrent_dropout)
@@ -44,9 +43,8 @@ class BiLSTM(nn.Module):
             if name.startswith("weight_hh") and self.training and self.recurrent_dropout
         }
         output, _ = torch.func.functional_call(self.lstm, dropped, (packed,))
-        return self.output_dropout(
-            pad_packed_sequence(output, batch_first=True, total_length=states.shape[1])[0]
-        )
+        padded = output.data.new_zeros(places.numel(), output.data.shape[1])
+        return padded.index_copy(0, order.data, self.output_dropout(output.data)).unflatten(0, places.shape)
 
 
 class SpanEncoder(nn.Module):
@@ -120,9 +118,5 @@ class DistanceScorer(nn.Module):
 
     def forward(self, spans: Tensor) -> Tensor:
         positions = torch.arange(spans.shape[1], device=spans.device)
-        buckets = torch.bucketize(
-            positions - positions[:, None], positions.new_tensor(_DISTANCE_BUCKETS), right=True
-        )
-        return self.score(
-            self.source(spans).unsqueeze(2) + self.target(spans).unsqueeze(1) + self.distance(buckets)
-        )
+        buckets = torch.bucketize(positions - positions[:, None], positions.new_tensor(_DISTANCE_BUCKETS), right=True)
+        return self.score(self.source(spans).unsqueeze(2) + self.target(spans).unsqueeze(1) + self.distance(buckets))

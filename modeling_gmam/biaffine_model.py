@@ -12,6 +12,7 @@ from transformers import initialization as init
 from .base_model import ArgumentMiningModel, ArgumentMiningOutput
 from .biaffine_config import BiaffineConfig, BiaffineEnsembleConfig
 from .biaffine_decoding import propose_graphs
+from .biaffine_edges import edge_loss
 from .biaffine_layers import Biaffine, BiLSTM, DistanceScorer, LayerMix, PairScorer, SpanEncoder
 from .graphs import Graph
 from .layers import encode_unpadded, mlp, pool_words
@@ -89,17 +90,10 @@ class BiaffineForArgumentMining(ArgumentMiningModel):
             return scores
 
         is_span, is_link = span_labels >= 0, links >= 0
-        is_pair = is_span.unsqueeze(2) & is_span.unsqueeze(1) & ~torch.eye(spans.shape[1]).to(is_span)
         sums = {
-            "edge": nn.functional.binary_cross_entropy_with_logits(
-                scores.edge_logits[is_pair], is_link[is_pair].float(), reduction="sum"
-            ),
-            "label": nn.functional.cross_entropy(
-                scores.label_logits[is_link], links[is_link], reduction="sum"
-            ),
-            "type": nn.functional.cross_entropy(
-                scores.type_logits[is_span], span_labels[is_span], reduction="sum"
-            ),
+            "edge": edge_loss(scores.edge_logits, spans, is_link, compete=self.config.target_competition),
+            "label": nn.functional.cross_entropy(scores.label_logits[is_link], links[is_link], reduction="sum"),
+            "type": nn.functional.cross_entropy(scores.type_logits[is_span], span_labels[is_span], reduction="sum"),
         }
         if self.config.segmenter:
             sums["segmenter"] = segmentation_loss(self.segmenter(words), (word_starts >= 0).sum(dim=1), spans)
@@ -163,11 +157,7 @@ class BiaffineForArgumentMining(ArgumentMiningModel):
         return dict.fromkeys(self.config.loss_weights, (batch["span_labels"] >= 0).sum())
 
     def average_with(self, others: Sequence[ArgumentMiningModel]) -> ArgumentMiningModel:
-        settings = {
-            key: value
-            for key, value in self.config.to_dict().items()
-            if key not in ("model_type", "auto_map")
-        }
+        settings = {key: value for key, value in self.config.to_dict().items() if key not in ("model_type", "auto_map")}
         config = BiaffineEnsembleConfig(**settings, num_members=1 + len(others))
         return BiaffineEnsembleForArgumentMining(config, [self, *others]).eval()
 
@@ -196,7 +186,8 @@ class BiaffineForArgumentMining(ArgumentMiningModel):
         self, input_ids: Tensor, attention_mask: Tensor, word_starts: Tensor, word_ends: Tensor, spans: Tensor
     ) -> Tensor:
         """Subword states in their places in the text, each span read between the text's special tokens."""
-        rows, sequences = [], []
+        rows: list[int] = []
+        sequences = []
         for row, (first, last) in ((row, span) for row, found in enumerate(spans.tolist()) for span in found):
             if first >= 0 or not rows:
                 ranges = (
@@ -206,9 +197,7 @@ class BiaffineForArgumentMining(ArgumentMiningModel):
                 )
                 rows.append(row)
                 sequences.append(torch.cat([torch.arange(int(low), int(high)) for low, high in ranges]))
-        positions = nn.utils.rnn.pad_sequence(sequences, batch_first=True, padding_value=-1).to(
-            input_ids.device
-        )
+        positions = nn.utils.rnn.pad_sequence(sequences, batch_first=True, padding_value=-1).to(input_ids.device)
         row_index, mask = positions.new_tensor(rows).unsqueeze(1).expand_as(positions), positions >= 0
         states = encode_unpadded(self._encode, input_ids[row_index, positions], mask.long())
         in_text = states.new_zeros(*input_ids.shape, states.shape[-1])
@@ -235,9 +224,7 @@ class BiaffineEnsembleForArgumentMining(ArgumentMiningModel):
 
     def __init__(self, config: BiaffineEnsembleConfig, members: Sequence[nn.Module] | None = None) -> None:
         super().__init__(config)
-        self.members = nn.ModuleList(
-            members or [BiaffineForArgumentMining(config) for _ in range(config.num_members)]
-        )
+        self.members = nn.ModuleList(members or [BiaffineForArgumentMining(config) for _ in range(config.num_members)])
         self.post_init()
 
     def propose(

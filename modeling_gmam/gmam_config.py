@@ -73,9 +73,7 @@ class GMAMConfig(ArgumentMiningConfig):
 
     @property
     def loss_weights(self) -> dict[str, float]:
-        return {"pointer": 1.0} | {
-            name: getattr(self, f"{name}_loss_weight") for name in ("aux", "segmenter", "type")
-        }
+        return {"pointer": 1.0} | {name: getattr(self, f"{name}_loss_weight") for name in ("aux", "segmenter", "type")}
 
     @property
     def decoding_grid(self) -> dict[str, list[float]]:

@@ -68,9 +68,7 @@ def proxy_distributions(
 ) -> Tensor:
     """Q for every step of gold `targets` (batch, steps), as in Table 1."""
     steps = torch.arange(targets.shape[1], device=targets.device)
-    tuples = nn.functional.pad(targets, (0, -len(steps) % TUPLE_LENGTH), value=PAD).unflatten(
-        1, (-1, TUPLE_LENGTH)
-    )
+    tuples = nn.functional.pad(targets, (0, -len(steps) % TUPLE_LENGTH), value=PAD).unflatten(1, (-1, TUPLE_LENGTH))
     return valid_pointers(
         layout,
         tuples[:, steps // TUPLE_LENGTH],
@@ -112,18 +110,14 @@ class ConstrainedPointerLogitsProcessor(LogitsProcessor):
         self.word_counts, self.guide = word_counts, guide
 
     def __call__(self, input_ids: Any, scores: Any) -> Any:
-        texts = torch.arange(len(input_ids), device=input_ids.device) // (
-            len(input_ids) // len(self.word_counts)
-        )
+        texts = torch.arange(len(input_ids), device=input_ids.device) // (len(input_ids) // len(self.word_counts))
         valid, bias = self.constrain(input_ids[:, 1:], texts)
         return (scores + bias).masked_fill(~valid, -torch.inf).log_softmax(dim=-1)
 
     def constrain(self, written: Tensor, texts: Tensor) -> tuple[Tensor, Tensor]:
         """What may follow each row of `written` (rows, steps), and a bias on it. `texts` names each row's text."""
         count, slot = divmod(written.shape[1], TUPLE_LENGTH)
-        tuples = nn.functional.pad(written, (0, TUPLE_LENGTH - slot), value=PAD).unflatten(
-            1, (-1, TUPLE_LENGTH)
-        )
+        tuples = nn.functional.pad(written, (0, TUPLE_LENGTH - slot), value=PAD).unflatten(1, (-1, TUPLE_LENGTH))
         pointer = torch.arange(self.width, device=written.device)
         word_counts = self.word_counts[texts]
         bias = torch.zeros(len(written), self.width, device=written.device)
@@ -165,10 +159,8 @@ class ConstrainedPointerLogitsProcessor(LogitsProcessor):
         forced = guide.ends if slot in (TARGET_END, SOURCE_END) else guide.types
         return (pointer == forced[texts, start].unsqueeze(1)) | (pointer == NONE)
 
-    def _walk(
-        self, valid: Tensor, tuples: Tensor, repeated: Tensor, pointer: Tensor
-    ) -> tuple[Tensor, Tensor]:
-        """In text order there are two ways on: the next span or the end, and the last target again if it gained a link."""
+    def _walk(self, valid: Tensor, tuples: Tensor, repeated: Tensor, pointer: Tensor) -> tuple[Tensor, Tensor]:
+        """The two ways on in text order: the next span or the end, and the last target if it just gained a link."""
         last = tuples[:, max(tuples.shape[1] - 2, 0)]
         target, source = last[:, TARGET_START, None], last[:, SOURCE_START, None]
         later = valid & (pointer > target) & (pointer >= self.layout.first_word)

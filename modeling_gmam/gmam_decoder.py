@@ -25,9 +25,7 @@ class LeanDecoder:
         for layer in decoder.layers:
             for projection in (layer.encoder_attn.k_proj, layer.encoder_attn.v_proj):
                 projected = projection(real)
-                padded = projected.new_zeros(
-                    len(states), self.heads, states.shape[1], projected.shape[1] // self.heads
-                )
+                padded = projected.new_zeros(len(states), self.heads, states.shape[1], projected.shape[1] // self.heads)
                 padded.transpose(1, 2)[self.mask] = projected.unflatten(1, (self.heads, -1))
                 self.cross.append(padded)
         self.past: list[Tensor] = []  # the same for self-attention, (texts * beams, heads, steps, size)
@@ -49,9 +47,8 @@ class LeanDecoder:
                 self.past.append(torch.cat([past[2 * index + offset], new], dim=2) if past else new)
             if index == len(self.decoder.layers) - 1:  # earlier steps are needed only as keys and values
                 states, causal = states[:, -1:], causal[-1:]
-            states = layer.self_attn_layer_norm(
-                states + self._attend(attention, states, *self.past[-2:], causal)
-            )
+            read = self._attend(attention, states, self.past[-2], self.past[-1], causal)
+            states = layer.self_attn_layer_norm(states + read)
 
             by_text = states.reshape(texts, -1, states.shape[-1])
             keys, values = self.cross[2 * index : 2 * index + 2]

@@ -16,6 +16,7 @@ from .segmenter import Segmenter
 class PointerEncoding(BaseModelOutput):
     """A batch of encoded texts. The last three are (batch, pointers, ...), in the order of `PointerLayout`."""
 
+    last_hidden_state: Any = None  # H^e
     pointer_vectors: Any = None  # H^p of equation 4
     input_vectors: Any = None  # what the decoder reads when a pointer is fed back
     pointer_mask: Any = None  # False for BOS, PAD and the padding after a text's words

@@ -105,14 +105,10 @@ class GMAMForArgumentMining(ArgumentMiningModel, GenerationMixin):
             return GMAMOutput(logits=logits, cache=decoded.cache)
 
         is_step, word_counts = targets != PAD, (word_starts >= 0).sum(dim=1)
-        sums = {
-            "pointer": nn.functional.cross_entropy(logits[is_step], targets[is_step], reduction="sum")
-        }  # 6
+        sums = {"pointer": nn.functional.cross_entropy(logits[is_step], targets[is_step], reduction="sum")}  # 6
         if self.config.cpm_training:
             symbols = encoding.pointer_vectors[:, : self.layout.first_word]
-            vectors = self.auxiliary(
-                torch.cat([symbols, take(encoding.last_hidden_state, word_starts)], dim=1)
-            )  # 7
+            vectors = self.auxiliary(torch.cat([symbols, take(encoding.last_hidden_state, word_starts)], dim=1))  # 7
             valid = proxy_distributions(
                 self.layout, targets, word_counts, logits.shape[-1], one_word=self.config.one_word_components
             )
@@ -138,9 +134,7 @@ class GMAMForArgumentMining(ArgumentMiningModel, GenerationMixin):
             input_ids,
             attention_mask,
         )
-        vectors, inputs = self.pointer(
-            take(states, word_starts), encoder.embed_tokens(take(input_ids, word_starts))
-        )
+        vectors, inputs = self.pointer(take(states, word_starts), encoder.embed_tokens(take(input_ids, word_starts)))
         mask = nn.functional.pad(word_starts >= 0, (self.layout.first_word, 0), value=True)
         mask[:, :EOS] = False
         return PointerEncoding(
@@ -182,9 +176,7 @@ class GMAMForArgumentMining(ArgumentMiningModel, GenerationMixin):
         constraints, guides = self._constrain(encoding, attention_mask, word_starts, word_ends, spans)
         settings = self.generation_config
         decoder = LeanDecoder(self.backbone.decoder, encoding, attention_mask)
-        best = search(
-            decoder, constraints, num_beams or settings.num_beams or 1, settings.length_penalty or 0.0
-        )
+        best = search(decoder, constraints, num_beams or settings.num_beams or 1, settings.length_penalty or 0.0)
         return list(zip(best, guides, strict=True))
 
     def propose(
@@ -218,9 +210,7 @@ class GMAMForArgumentMining(ArgumentMiningModel, GenerationMixin):
         phrases = [" " + re.sub(r"(?<=[a-z])(?=[A-Z])|_", " ", name).lower() for name in names]
         specials = [[tokenizer.bos_token_id], [tokenizer.pad_token_id], [tokenizer.eos_token_id]]
         for row, ids in enumerate(specials + tokenizer(phrases, add_special_tokens=False)["input_ids"]):
-            self.pointer.symbols.weight[row] = self.backbone.shared(
-                torch.tensor(ids, device=self.device)
-            ).mean(dim=0)
+            self.pointer.symbols.weight[row] = self.backbone.shared(torch.tensor(ids, device=self.device)).mean(dim=0)
 
     @property
     def text_encoder(self) -> nn.Module:
@@ -237,9 +227,9 @@ class GMAMForArgumentMining(ArgumentMiningModel, GenerationMixin):
         """The mask for decoding, guided by the given spans or the tagger's if there are any, and those spans."""
         word_counts, width = (word_starts >= 0).sum(dim=1), encoding.pointer_mask.shape[1]
         if spans is None and not self.config.tagger:
-            return ConstrainedPointerLogitsProcessor(self.layout, self.config, word_counts, width), [
-                None
-            ] * len(word_counts)
+            return ConstrainedPointerLogitsProcessor(self.layout, self.config, word_counts, width), [None] * len(
+                word_counts
+            )
 
         words = pool_words(encoding.last_hidden_state, word_starts, word_ends)
         if spans is None:
@@ -255,11 +245,7 @@ class GMAMForArgumentMining(ArgumentMiningModel, GenerationMixin):
         chances, labels = logits.softmax(dim=-1).max(dim=-1)
         guide = Guide.from_spans(self.layout, spans, labels, width)
         return ConstrainedPointerLogitsProcessor(self.layout, self.config, word_counts, width, guide), [
-            list(
-                map(
-                    Span, *spans[row].T.tolist(), labels[row].tolist(), boundaries[row], chances[row].tolist()
-                )
-            )
+            list(map(Span, *spans[row].T.tolist(), labels[row].tolist(), boundaries[row], chances[row].tolist()))
             for row in range(len(spans))
         ]
 

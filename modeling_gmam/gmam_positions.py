@@ -29,11 +29,7 @@ class ReconstructedPositions(BartLearnedPositionalEmbedding):
         self.weight = original.weight
         self.scheme = scheme
 
-    def forward(
-        self, input_ids: Tensor | None, cache_length: int = 0, position_ids: Tensor | None = None
-    ) -> Tensor:  # type: ignore[override]
+    def forward(self, input_ids: Tensor | None, cache_length: int = 0, position_ids: Tensor | None = None) -> Tensor:  # type: ignore[override]
         assert position_ids is not None, "BART's decoder always passes its steps"
         last = self.num_embeddings - self.offset - 1  # a target may be longer than BART's table
-        return super().forward(
-            position_ids, cache_length, rpe_position_ids(position_ids, self.scheme).clamp(max=last)
-        )
+        return super().forward(position_ids, cache_length, rpe_position_ids(position_ids, self.scheme).clamp(max=last))

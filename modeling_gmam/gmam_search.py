@@ -50,9 +50,7 @@ def search(
     totals = torch.zeros(len(texts), 1, device=device)
 
     while len(texts):
-        valid, bias = constraints.constrain(
-            pointers.flatten(0, 1)[:, 1:], texts.repeat_interleave(totals.shape[1])
-        )
+        valid, bias = constraints.constrain(pointers.flatten(0, 1)[:, 1:], texts.repeat_interleave(totals.shape[1]))
         valid, bias = valid.view(*totals.shape, -1), bias.view(*totals.shape, -1)
         has_choice = bool(((valid.sum(dim=-1) > 1) & totals.isfinite()).any())
         logits = decoder.advance(pointers[..., decoder.steps :]) if has_choice else torch.zeros_like(bias)
@@ -68,18 +66,14 @@ def search(
 
         scale = log_probs.shape[-1] ** length_penalty
         for row, rank in ((tokens == EOS) & scores.isfinite())[:, :beams].nonzero().tolist():
-            finished[texts[row]].add(
-                float(scores[row, rank]) / scale, pointers[row, rank, 1:], log_probs[row, rank]
-            )
+            finished[texts[row]].add(float(scores[row, rank]) / scale, pointers[row, rank, 1:], log_probs[row, rank])
         totals, kept = scores.masked_fill(tokens == EOS, -torch.inf).topk(min(beams, scores.shape[1]))
         pointers, log_probs = take(pointers, kept), take(log_probs, kept)
         if beams > 1:
             decoder.follow(take(parents, kept))
 
         leaders = zip(texts.tolist(), totals[:, 0].tolist(), strict=True)
-        is_open = [
-            total > -torch.inf and not finished[text].is_beyond(total / scale) for text, total in leaders
-        ]
+        is_open = [total > -torch.inf and not finished[text].is_beyond(total / scale) for text, total in leaders]
         if not all(is_open):
             order = decoder.keep(torch.tensor(is_open, device=device))
             texts, pointers, log_probs, totals = (

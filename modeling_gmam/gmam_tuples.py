@@ -41,9 +41,7 @@ class PointerLayout:
         return (pointer >= self.first_relation) & (pointer < self.first_word)
 
 
-def make_targets(
-    layout: PointerLayout, spans: Tensor, span_labels: Tensor, links: Tensor, order: str
-) -> Tensor:
+def make_targets(layout: PointerLayout, spans: Tensor, span_labels: Tensor, links: Tensor, order: str) -> Tensor:
     """The processor's gold tensors as target sequences, (batch, steps), each ended by EOS and padded."""
     rows = []
     for edges, labels, matrix in zip(spans.tolist(), span_labels.tolist(), links.tolist(), strict=True):
@@ -53,30 +51,19 @@ def make_targets(
             if label >= 0
         ]
         pairs = [
-            (source, target)
-            for source, row in enumerate(matrix)
-            for target, label in enumerate(row)
-            if label >= 0
+            (source, target) for source, row in enumerate(matrix) for target, label in enumerate(row) if label >= 0
         ]
-        heads = (
-            {target for _, target in pairs} if order == "text" else {end for pair in pairs for end in pair}
-        )
+        heads = {target for _, target in pairs} if order == "text" else {end for pair in pairs for end in pair}
         pairs += [(index, index) for index in range(len(parts)) if index not in heads]
         row = []
         for source, target in sorted(pairs, key=lambda pair: pair[::-1] if order == "text" else pair):
-            rest = (
-                [NONE] * 4
-                if source == target
-                else [*parts[source], layout.first_relation + matrix[source][target]]
-            )
+            rest = [NONE] * 4 if source == target else [*parts[source], layout.first_relation + matrix[source][target]]
             row += parts[target] + rest
         rows.append(torch.tensor([*row, EOS]))
     return torch.nn.utils.rnn.pad_sequence(rows, batch_first=True, padding_value=PAD).to(spans.device)
 
 
-def split_tuples(
-    layout: PointerLayout, sequence: Sequence[int]
-) -> Iterator[tuple[int, list[int], str | None]]:
+def split_tuples(layout: PointerLayout, sequence: Sequence[int]) -> Iterator[tuple[int, list[int], str | None]]:
     """Each tuple's place, its pointers, and its flaw if any: `length`, `order` or `overlap`, as in Table 4.
 
     Without the mask a tuple may have any length, so one ends at a relation label or a fourth `none`. A pointer of
@@ -86,11 +73,7 @@ def split_tuples(
     start = 0
     for step in range(end):
         pointers = list(sequence[start : step + 1])
-        if (
-            layout.first_relation <= pointers[-1] < layout.first_word
-            or pointers[-4:] == [NONE] * 4
-            or step == end - 1
-        ):
+        if layout.first_relation <= pointers[-1] < layout.first_word or pointers[-4:] == [NONE] * 4 or step == end - 1:
             yield start, pointers, _flaw(layout, pointers)
             start = step + 1
 

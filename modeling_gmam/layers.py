@@ -32,9 +32,7 @@ def pool_words(states: Tensor, word_starts: Tensor, word_ends: Tensor) -> Tensor
     return (take(states, word_starts) + take(states, word_ends)) / 2 * (word_starts >= 0).unsqueeze(-1)
 
 
-def encode_unpadded(
-    encode: Callable[[Tensor, Tensor], Tensor], input_ids: Tensor, attention_mask: Tensor
-) -> Tensor:
+def encode_unpadded(encode: Callable[[Tensor, Tensor], Tensor], input_ids: Tensor, attention_mask: Tensor) -> Tensor:
     """`encode(input_ids, attention_mask)`, run on groups of like length. A CPU pays in full for padding."""
     if input_ids.device.type != "cpu":
         return encode(input_ids, attention_mask)

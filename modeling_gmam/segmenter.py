@@ -61,9 +61,7 @@ def decode_spans(scores: Tensor, word_counts: Tensor) -> tuple[Tensor, list[list
     rows = [row[: count + 1] for row, count in zip(scores.tolist(), word_counts.tolist(), strict=True)]
     found = [_viterbi(row) for row in rows]
     width = max(1, *map(len, found))
-    padded = torch.tensor(
-        [spans + [(-1, -1)] * (width - len(spans)) for spans in found], device=scores.device
-    )
+    padded = torch.tensor([spans + [(-1, -1)] * (width - len(spans)) for spans in found], device=scores.device)
     return padded, [_marginals(row, spans) for row, spans in zip(rows, found, strict=True)]
 
 

@@ -35,9 +35,7 @@ def place_components(document: Document, words: list[Word], windows: list[Window
     problems: dict[int, str] = {}
     placed: list[tuple[int, int, int]] = []
     taken_characters = taken_words = 0
-    for index in sorted(
-        range(len(components)), key=lambda i: (components[i]["start"], -components[i]["end"])
-    ):
+    for index in sorted(range(len(components)), key=lambda i: (components[i]["start"], -components[i]["end"])):
         start, end = components[index]["start"], components[index]["end"]
         first = max(bisect_right(words, start, key=lambda word: word.end), taken_words)
         stop = bisect_left(words, end, key=lambda word: word.start)

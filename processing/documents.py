@@ -30,9 +30,7 @@ def check_text(text: object) -> str:
     if not isinstance(text, str):
         raise InputError(f'"text" must be a string, not {type(text).__name__}.')
     if len(text) > MAX_TEXT_LENGTH:
-        raise InputError(
-            f"the text has {len(text):,} characters, over the limit of {MAX_TEXT_LENGTH:,}. Split it up."
-        )
+        raise InputError(f"the text has {len(text):,} characters, over the limit of {MAX_TEXT_LENGTH:,}. Split it up.")
     return text
 
 

@@ -33,10 +33,10 @@ class ArgumentMiningPipeline(Pipeline):
         batch_size: The most windows in a batch. By default batches are sized by their subwords.
     """
 
-    _load_processor = True
-    _load_tokenizer = False
-    _load_image_processor = False
-    _load_feature_extractor = False
+    _load_processor: Any = True
+    _load_tokenizer: Any = False
+    _load_image_processor: Any = False
+    _load_feature_extractor: Any = False
     _pipeline_calls_generate = False
 
     processor: Any
@@ -68,9 +68,7 @@ class ArgumentMiningPipeline(Pipeline):
             windows = [window for _, found in chunk for window in found]
             graphs = iter(self._predict_once_each(windows, cache, batch_size or self._batch_size, options))
             for document, found in chunk:
-                yield self.postprocess(
-                    (document, found, [next(graphs) for _ in found]), given_spans=given_spans
-                )
+                yield self.postprocess((document, found, [next(graphs) for _ in found]), given_spans=given_spans)
 
     def _sanitize_parameters(self, **options: Any) -> tuple[dict[str, Any], dict[str, Any], dict[str, Any]]:
         if unknown := options.keys() - {"threshold", "given_spans", "num_beams"}:
@@ -101,9 +99,7 @@ class ArgumentMiningPipeline(Pipeline):
         with torch.inference_mode():
             return self.model.predict(**self._ensure_tensor_on_device(batch, self.model.device), **options)
 
-    def postprocess(
-        self, predicted: tuple[Document, list[Window], list[Any]], given_spans: bool = False
-    ) -> Document:  # type: ignore[override]
+    def postprocess(self, predicted: tuple[Document, list[Window], list[Any]], given_spans: bool = False) -> Document:  # type: ignore[override]
         forest = self.model.config.graph_shape == "forest"
         return self.processor.make_document(*predicted, given_spans=given_spans, forest=forest)
 
@@ -132,9 +128,7 @@ class ArgumentMiningPipeline(Pipeline):
         options: dict[str, Any],
     ) -> list[Any]:
         keys = [(array("I", w.input_ids + w.word_starts).tobytes(), tuple(w.spans)) for w in windows]
-        unseen = list(
-            {key: window for key, window in zip(keys, windows, strict=True) if key not in cache}.items()
-        )
+        unseen = list({key: window for key, window in zip(keys, windows, strict=True) if key not in cache}.items())
         max_tokens = _BATCH_TOKENS_CPU if self.model.device.type == "cpu" else _BATCH_TOKENS_GPU
         for batch in batches_by_length([len(window.input_ids) for _, window in unseen], max_tokens):
             step = batch_size or len(batch)

@@ -59,9 +59,7 @@ class ArgumentMiningProcessor(ProcessorMixin):
         """Tensors for a model's `forward`, `generate` or `predict`, a row for each text."""
         windows = [self.encode({"text": one}) for one in ([text] if isinstance(text, str) else text)]
         if any(len(found) != 1 for found in windows):
-            raise InputError(
-                "Each text must make exactly one window. The pipeline takes texts of any length."
-            )
+            raise InputError("Each text must make exactly one window. The pipeline takes texts of any length.")
         return BatchFeature(self.collate([found[0] for found in windows]))
 
     def encode(self, document: Document, *, given_spans: bool = False) -> list[Window]:
@@ -96,9 +94,7 @@ class ArgumentMiningProcessor(ProcessorMixin):
             "word_ends": _pad([window.word_ends for window in windows], -1),
         }
         if spans or labels:
-            edges = [
-                _pad([[span[side] for span in window.spans] for window in windows], -1) for side in (0, 1)
-            ]
+            edges = [_pad([[span[side] for span in window.spans] for window in windows], -1) for side in (0, 1)]
             batch["spans"] = torch.stack(edges, dim=-1)
         if labels:
             batch["span_labels"] = _pad([window.span_labels for window in windows], -1)
@@ -119,21 +115,18 @@ class ArgumentMiningProcessor(ProcessorMixin):
     ) -> Document:
         """`document` with the graph that a model predicted for its windows."""
         spans, links = join_graphs(document, windows, graphs, given_spans=given_spans, forest=forest)
-        result = {key: document[key] for key in ("id", "text") if key in document}
+        result: Document = {key: document[key] for key in ("id", "text") if key in document}
         result["components"] = []
         for span in spans:
             kind = self.component_types[span.label]
             component = {"start": span.start, "end": span.end, "label": kind["label"]}
-            component.update(
-                text=document["text"][span.start : span.end], score=round(span.score, _SCORE_DIGITS)
-            )
+            component.update(text=document["text"][span.start : span.end], score=round(span.score, _SCORE_DIGITS))
             given = {} if span.given_index is None else document["components"][span.given_index]
             if attributes := {**given.get("attributes", {}), **kind.get("attributes", {})}:
                 component["attributes"] = attributes
             result["components"].append(component)
         result["relations"] = [
-            link._asdict()
-            | {"label": self.relation_labels[link.label], "score": round(link.score, _SCORE_DIGITS)}
+            link._asdict() | {"label": self.relation_labels[link.label], "score": round(link.score, _SCORE_DIGITS)}
             for link in links
         ]
         flags = [flag for flag in document.get("flags", []) if flag != "windowed"]

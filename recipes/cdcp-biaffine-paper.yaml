@@ -5,6 +5,7 @@ base_model: FacebookAI/roberta-base
 corpus: cdcp
 lora_rank: 0
 batch_tokens: null
+average_checkpoints: 1
 config:
   word_features: layer_mix
   encode_spans_alone: true
@@ -17,6 +18,7 @@ config:
   type_feedback: false
   mlp_size: 700
   pair_mlp_size: 0
+  target_competition: false
   edge_bias: 0.0
   input_dropout: 0.33
   recurrent_dropout: 0.33

@@ -6,8 +6,7 @@ trimmings: 0.25
 keep_adapter: true
 license: apache-2.0
 config:
-  edge_loss_weight: 2.0
   text_config:
     attention_probs_dropout_prob: 0.0
 training:
-  num_train_epochs: 7
+  num_train_epochs: 6

@@ -5,6 +5,7 @@ corpus: cdcp
 lora_rank: 0
 frozen_share: 0
 batch_tokens: null
+average_checkpoints: 1
 tune: false
 config:
   one_word_components: false

@@ -17,5 +17,5 @@ config:
 generation:
   num_beams: 1
 training:
-  num_train_epochs: 8
+  num_train_epochs: 7
   learning_rate: 8e-4

@@ -27,18 +27,14 @@ def assert_sound(document, text):
     pairs = [(relation["source"], relation["target"]) for relation in document["relations"]]
     assert len(set(pairs)) == len(pairs)
     for (source, target), relation in zip(pairs, document["relations"], strict=True):
-        assert source != target and 0 <= min(source, target) <= max(source, target) < len(
-            document["components"]
-        )
+        assert source != target and 0 <= min(source, target) <= max(source, target) < len(document["components"])
         assert 0 <= relation["score"] <= 1
 
 
 def assert_same_graph(one, other):
     for key in ("components", "relations"):
         assert [{**item, "score": 0} for item in one[key]] == [{**item, "score": 0} for item in other[key]]
-        assert [item["score"] for item in one[key]] == pytest.approx(
-            [item["score"] for item in other[key]], abs=2e-3
-        )
+        assert [item["score"] for item in one[key]] == pytest.approx([item["score"] for item in other[key]], abs=2e-3)
 
 
 def run_without_package(code, folder, **environment):

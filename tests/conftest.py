@@ -26,9 +26,7 @@ def tiny_bases(tmp_path_factory):
     from tests import tiny
 
     families = {"gmam": "bart", "biaffine": "roberta"}
-    return {
-        kind: tiny.save_backbone(family, tmp_path_factory.mktemp(family)) for kind, family in families.items()
-    }
+    return {kind: tiny.save_backbone(family, tmp_path_factory.mktemp(family)) for kind, family in families.items()}
 
 
 @pytest.fixture(scope="session")

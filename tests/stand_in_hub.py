@@ -46,12 +46,7 @@ class Handler(BaseHTTPRequestHandler):
         if action == "preupload":
             files = json.loads(body)["files"]
             return self.reply(
-                {
-                    "files": [
-                        {"path": file["path"], "uploadMode": "regular", "shouldIgnore": False}
-                        for file in files
-                    ]
-                }
+                {"files": [{"path": file["path"], "uploadMode": "regular", "shouldIgnore": False} for file in files]}
             )
         for line in map(json.loads, body.splitlines()):
             if line["key"] == "file":
@@ -61,9 +56,7 @@ class Handler(BaseHTTPRequestHandler):
         return self.reply({"commitUrl": f"{self.server.url}/{name}/commit/{COMMIT}", "commitOid": COMMIT})
 
     def do_GET(self):
-        name, rest = re.fullmatch(
-            r"(?:/api/models)?/([^/]+/[^/]+)(.*)", unquote(urlparse(self.path).path)
-        ).groups()
+        name, rest = re.fullmatch(r"(?:/api/models)?/([^/]+/[^/]+)(.*)", unquote(urlparse(self.path).path)).groups()
         if name not in self.server.repositories:
             return self.reply({"error": "No such repository"}, 404, X_Error_Code="RepoNotFound")
         repository = self.server.repositories[name]
@@ -86,9 +79,7 @@ class Handler(BaseHTTPRequestHandler):
             )
         data = files.get(rest.split("/", 3)[3])
         if data is None:
-            return self.reply(
-                {"error": "No such file"}, 404, X_Error_Code="EntryNotFound", X_Repo_Commit=COMMIT
-            )
+            return self.reply({"error": "No such file"}, 404, X_Error_Code="EntryNotFound", X_Repo_Commit=COMMIT)
         return self.reply(data, ETag=f'"{hashlib.sha1(data).hexdigest()}"', X_Repo_Commit=COMMIT)
 
     do_HEAD = do_GET

@@ -44,9 +44,7 @@ def annotate(*parts, links=(), id="0"):
     for part in parts:
         piece, label = (part, None) if isinstance(part, str) else part
         if label:
-            components.append(
-                {"start": len(text), "end": len(text) + len(piece), "label": label, "text": piece}
-            )
+            components.append({"start": len(text), "end": len(text) + len(piece), "label": label, "text": piece})
         text += piece
     relations = [{"source": source, "target": target, "label": label} for source, target, label in links]
     return {"id": id, "text": text, "components": components, "relations": relations}
@@ -126,6 +124,4 @@ def pipeline(kind, **settings):
 
 def gold_batch(documents):
     tiny = processor()
-    return tiny.collate(
-        [window for document in documents for window in tiny.encode_gold(document)[0]], labels=True
-    )
+    return tiny.collate([window for document in documents for window in tiny.encode_gold(document)[0]], labels=True)

@@ -54,8 +54,7 @@ def is_table(start: str) -> bool:
 def _rows(source: Source, options: ReadOptions, start: str) -> Iterator[Row | InputError]:
     separator = _find_separator(start)
     is_spaced = any(
-        len(row) > 1 and row[1].startswith(" ") and looks_like_header(row)
-        for row in _first_rows(start, separator)[:1]
+        len(row) > 1 and row[1].startswith(" ") and looks_like_header(row) for row in _first_rows(start, separator)[:1]
     )
     lines = read_lines(source, options.encoding)
     reader = csv.reader(lines, delimiter=separator, skipinitialspace=is_spaced, strict=True)
@@ -86,8 +85,7 @@ def _find_separator(start: str) -> str:
             return False, 0, 0
         width, count = Counter(map(len, split)).most_common(1)[0]
         has_header = any(
-            looks_like_header(row) and any(names_text(cell) or names_id(cell) for cell in row)
-            for row in split[:10]
+            looks_like_header(row) and any(names_text(cell) or names_id(cell) for cell in row) for row in split[:10]
         )
         has_heading_row = has_header or (len(rows[0]) > 1 and looks_like_header(rows[0]))
         return has_header, count / len(rows) if has_heading_row or not _is_punctuation(split) else 0, width

@@ -22,9 +22,7 @@ def read(source: Source, options: ReadOptions, notices: Notices) -> Results:
         body = docx.Document(stream).element.body
         text = "\n\n".join(filter(str.strip, map(_text, body.xpath(_PARAGRAPHS))))
     if not text and body.xpath(".//w:drawing"):
-        raise InputError(
-            f"{source.place}: it has only pictures, and may be a scan. Run it through OCR first."
-        )
+        raise InputError(f"{source.place}: it has only pictures, and may be a scan. Run it through OCR first.")
     if body.xpath(".//w:footnoteReference | .//w:endnoteReference"):
         notices.count(source.place, "Word documents whose footnotes are left unread")
     yield make_document({"id": source.id, "text": text}, source.place)

@@ -117,9 +117,7 @@ def _evidence(path: KeyPath, rows: list[dict[str, Any]], options: ReadOptions) -
     prose = [(key, value) for key, value in strings if is_prose(value) and not names_caption(key)]
     is_named = any(names_text(key) for key, _ in prose)
     # A lone `message` beside a list is an API's status line.
-    is_named = is_named and (
-        len(rows) > 1 or bool(path) or not any(isinstance(v, list) for v in rows[0].values())
-    )
+    is_named = is_named and (len(rows) > 1 or bool(path) or not any(isinstance(v, list) for v in rows[0].values()))
     return _Evidence(
         any(key.casefold().rpartition(".")[2] in wanted for key in keys),
         is_named,

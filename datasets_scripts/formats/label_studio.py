@@ -29,9 +29,7 @@ def read(source: Source, options: ReadOptions, notices: Notices) -> Results:
     def convert(record: Record) -> Iterator[Document]:
         task, place = record.values, record.place
         if _is_minimal_export(task):
-            raise InputError(
-                f"{place}: Label Studio's JSON-MIN has no relations. Export the project as JSON."
-            )
+            raise InputError(f"{place}: Label Studio's JSON-MIN has no relations. Export the project as JSON.")
         with expecting("Label Studio", place):
             results = _chosen_results(task, place, notices)
             if results is None:
@@ -112,9 +110,7 @@ def _task(document: Document) -> dict[str, Any]:
         region = {"id": f"c{number}", "to_name": "text"}
         extent = {"start": start, "end": end, "text": text[start:end]}
         value = {**extent, "labels": _labels(component)}
-        results.append(
-            {**region, "from_name": "label", "type": "labels", "value": value, **_score(component)}
-        )
+        results.append({**region, "from_name": "label", "type": "labels", "value": value, **_score(component)})
         for name, choice in component.get("attributes", {}).items():
             value = {**extent, "choices": choice if isinstance(choice, list) else [str(choice)]}
             results.append({**region, "from_name": name, "type": "choices", "value": value})

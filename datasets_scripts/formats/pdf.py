@@ -29,9 +29,7 @@ def read(source: Source, options: ReadOptions, notices: Notices) -> Results:
         raise InputError(f"{source.place}: it has no text, and may be a scan. Run it through OCR first.")
     for number, text in enumerate(pages, 1):
         if not text:
-            notices.count(
-                f"{source.place}, page {number}", "PDF pages with no text, perhaps scanned, left unread"
-            )
+            notices.count(f"{source.place}, page {number}", "PDF pages with no text, perhaps scanned, left unread")
     # A font's broken character map can give half of a surrogate pair.
     text = "\n".join(filter(None, pages)).encode("utf-16", "surrogatepass").decode("utf-16", "replace")
     yield make_document({"id": source.id, "text": text}, source.place)

@@ -54,9 +54,7 @@ def _tree(document: Document) -> Iterator[str]:
     sources = {relation["source"] for relation in document["relations"]}
     shown: set[int] = set()
     # Conclusions come first. What they don't reach hangs from a cycle, entered at a component with reasons.
-    for root in sorted(
-        range(len(components)), key=lambda index: (index in sources) * (1 if reasons[index] else 2)
-    ):
+    for root in sorted(range(len(components)), key=lambda index: (index in sources) * (1 if reasons[index] else 2)):
         stack = [] if root in shown else [(root, "", "")]
         while stack:
             index, branch, indent = stack.pop()

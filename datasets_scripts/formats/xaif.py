@@ -106,9 +106,7 @@ def _document(values: dict[str, Any], id: Any, place: str, notices: Notices) -> 
     for key in propositions:
         node = graph.nodes[key]
         if extent := _locate(key, graph, marked):
-            spans[key] = Span(
-                [extent], node.get("label", ""), None, node.get("score"), node.get("attributes", {})
-            )
+            spans[key] = Span([extent], node.get("label", ""), None, node.get("score"), node.get("attributes", {}))
         else:
             notices.count(place, "I-nodes that aren't in the text, left out with their links")
     links = []
@@ -117,9 +115,7 @@ def _document(values: dict[str, Any], id: Any, place: str, notices: Notices) -> 
         label = node.get("label", _LINK_LABELS[node["type"]])
         if graph.of_type(graph.targets[key], *_LINK_LABELS):
             notices.count(place, "Links to a link, left out")
-        sources, targets = (
-            [end for end in ends[key] if end in spans] for ends in (graph.sources, graph.targets)
-        )
+        sources, targets = ([end for end in ends[key] if end in spans] for ends in (graph.sources, graph.targets))
         links += [Link(source, target, label, node.get("score")) for source in sources for target in targets]
     record = {"id": id, "text": marked.text, "meta": values.get("meta")}
     return build_document(record, spans, links, place, notices)
@@ -160,9 +156,7 @@ def _to_xaif(document: Document) -> dict[str, Any]:
     edges: list[dict[str, Any]] = []
 
     def add_node(type: str, words: str, item: dict[str, Any] | None = None) -> str:
-        details: dict[str, Any] = {
-            key: item[key] for key in ("label", "score", "attributes") if item and key in item
-        }
+        details: dict[str, Any] = {key: item[key] for key in ("label", "score", "attributes") if item and key in item}
         nodes.append({"nodeID": str(len(nodes) + 1), "text": words, "type": type, **details})
         return nodes[-1]["nodeID"]
 

@@ -114,9 +114,7 @@ def _choose_sheet(sheets: dict[str, list[Row]], options: ReadOptions, place: str
     scores = {title: evidence(rows) for title, rows in sheets.items()}
     best = [title for title, score in scores.items() if score == max(scores.values())]
     if len(best) > 1:
-        raise InputError(
-            f"{place}: the texts could be in {' or '.join(map(repr, best))}. Name one with --sheet."
-        )
+        raise InputError(f"{place}: the texts could be in {' or '.join(map(repr, best))}. Name one with --sheet.")
     return best[0]
 
 
@@ -143,9 +141,7 @@ def write(documents: Iterable[Document], stream: IO[bytes]) -> None:
 
     for number, row in enumerate(component_rows(documents), 1):
         if number > _MAX_ROWS:
-            raise InputError(
-                f"the table has more than Excel's {_MAX_ROWS:,} rows. Write it with --format csv."
-            )
+            raise InputError(f"the table has more than Excel's {_MAX_ROWS:,} rows. Write it with --format csv.")
         sheet.append([to_cell(value, number) for value in row])
     workbook.save(stream)
     notices.report()

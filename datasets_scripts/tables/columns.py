@@ -40,15 +40,11 @@ class Column:
         if self.judged < _CELLS_JUDGED and not cells.is_blank(cell):
             self.judged += 1
             self.codes += cells.is_code(cell)
-            self.with_letters += isinstance(value, str) and not (
-                cells.is_quantity(cell) or cells.is_url(cell)
-            )
+            self.with_letters += isinstance(value, str) and not (cells.is_quantity(cell) or cells.is_url(cell))
             if cells.is_prose(cell):
                 self.prose += 1
                 # Titles made from a template differ only in their numbers.
-                self.distinct_prose.add(
-                    hash(cell if cells.names_text(self.name) else re.sub(r"\d+", "", cell))
-                )
+                self.distinct_prose.add(hash(cell if cells.names_text(self.name) else re.sub(r"\d+", "", cell)))
 
     @property
     def holds_prose(self) -> bool:
@@ -96,9 +92,7 @@ def guess_text_columns(profile: Profile, context: Collection[str] = ()) -> list[
     return [column.name for column in columns if column in chosen]
 
 
-def choose_text_columns(
-    profile: Profile, options: ReadOptions, context: Collection[str], place: str
-) -> list[str]:
+def choose_text_columns(profile: Profile, options: ReadOptions, context: Collection[str], place: str) -> list[str]:
     if options.text_columns:
         names = [_find_column(profile, name, "--text-column", place) for name in options.text_columns]
         return list(dict.fromkeys(names))
@@ -107,9 +101,7 @@ def choose_text_columns(
     raise InputError(f"{place}: no column holds prose. Name one with --text-column: {_listing(profile)}.")
 
 
-def choose_id_column(
-    profile: Profile, options: ReadOptions, texts: Collection[str], place: str
-) -> str | None:
+def choose_id_column(profile: Profile, options: ReadOptions, texts: Collection[str], place: str) -> str | None:
     """The leftmost complete, unique column that is named like an id, or else whose cells look like ids."""
     if options.id_column:
         return _find_column(profile, options.id_column, "--id-column", place)

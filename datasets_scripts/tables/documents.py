@@ -52,9 +52,7 @@ def read_table(
         given = [column for column, answer in answers.items() if str(answer).strip()]
         for column in given:
             answer = {"id": f"{id}-{texts.index(column) + 1}", "text": answers[column]}
-            yield make_document(
-                {**answer, "meta": {"respondent": id, "column": column, **meta}}, record.place
-            )
+            yield make_document({**answer, "meta": {"respondent": id, "column": column, **meta}}, record.place)
         if not given:  # An empty document keeps the respondent in the count.
             yield make_document({"id": id, "text": "", "meta": {"respondent": id, **meta}}, record.place)
 

@@ -69,11 +69,7 @@ def _tidy(rows: Iterable[Row | InputError], tell: Callable[[str, str], None]) ->
         elif len(held) == 1:
             held.append(row)
     last = held[0] if held else None
-    if (
-        isinstance(last, Row)
-        and _FOOTER.fullmatch(_filled(last.cells)[0])
-        and not any(map(is_prose, last.cells))
-    ):
+    if isinstance(last, Row) and _FOOTER.fullmatch(_filled(last.cells)[0]) and not any(map(is_prose, last.cells)):
         tell(last.place, "this row only closes the table, and is not read.")
     elif last:
         yield last
@@ -104,9 +100,7 @@ def _find_header(rows: list[list[str]], wanted: Sequence[str]) -> int | None:
 
     def evidence(index: int) -> tuple[bool, bool, int, bool]:
         row = rows[index]
-        heads_texts = any(map(names_text, row)) and not any(
-            _has_digit(cell) or is_prose(cell) for cell in row
-        )
+        heads_texts = any(map(names_text, row)) and not any(_has_digit(cell) or is_prose(cell) for cell in row)
         return _holds(row, wanted), _has_known_name(row), widths[index], heads_texts
 
     return max(candidates, key=evidence)

@@ -15,9 +15,7 @@ _MIN_LETTER_WORDS = 12
 _MIN_SHARE_OF_LETTER = 0.65
 _MIN_SHARE_OF_COPY = 0.25
 _KEYS_PER_LETTER = 16
-_LETTERS_PER_KEY = (
-    16  # A stock phrase identifies no letter, and an open list would make the search quadratic.
-)
+_LETTERS_PER_KEY = 16  # A stock phrase identifies no letter, and an open list would make the search quadratic.
 _CANDIDATES = 3
 _MAX_COMPARED_SENTENCES = 40
 
@@ -84,9 +82,7 @@ def _contains(copy: np.ndarray, letter: np.ndarray) -> bool:
 def _reverses(text: str, letter: str) -> bool:
     """Whether one of the letter's sentences was edited to take another side, as by adding "not"."""
     ours, theirs = ([tuple(split_words(s)) for s in split_sentences(each)] for each in (text, letter))
-    added, removed = (
-        sorted(set(a) - set(b))[:_MAX_COMPARED_SENTENCES] for a, b in [(ours, theirs), (theirs, ours)]
-    )
+    added, removed = (sorted(set(a) - set(b))[:_MAX_COMPARED_SENTENCES] for a, b in [(ours, theirs), (theirs, ours)])
     return any(
         len(set(new) ^ set(old)) <= max(3, len(old) // 4) and stance_words(new) != stance_words(old)
         for new in added

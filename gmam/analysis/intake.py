@@ -34,9 +34,7 @@ class Intake:
     @property
     def unpredicted(self) -> list[Document]:
         """One document for each distinct text that the summary can use and that has no graph."""
-        waiting = (
-            each for each in self.documents if each["text"] not in self._predicted and not why_unread(each)
-        )
+        waiting = (each for each in self.documents if each["text"] not in self._predicted and not why_unread(each))
         return list({document["text"]: document for document in waiting}.values())
 
     def predict(self, model: str | None) -> None:
@@ -49,9 +47,7 @@ class Intake:
         for document in self.documents:
             if not document["components"] and not why_unread(document):
                 graph = self._predicted[document["text"]]
-                document.update(
-                    {key: graph[key] for key in graph.keys() & {"components", "relations", "flags"}}
-                )
+                document.update({key: graph[key] for key in graph.keys() & {"components", "relations", "flags"}})
 
     def _read(self, path: str, options: ReadOptions, is_alone: bool) -> list[Document]:
         try:

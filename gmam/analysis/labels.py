@@ -17,9 +17,7 @@ def choose_request_labels(documents: Sequence[Document], named: Collection[str] 
     """The labels that mark a request. None at all means: whatever another component argues for."""
     present = {component["label"] for document in documents for component in document["components"]}
     if unknown := set(named) - present:
-        raise InputError(
-            f"no component is labelled {min(unknown)!r}. Give --request-label one of {sorted(present)}."
-        )
+        raise InputError(f"no component is labelled {min(unknown)!r}. Give --request-label one of {sorted(present)}.")
     if named:
         return frozenset(named)
     return frozenset(["policy"] if "policy" in present or present <= _CDCP_LABELS else [])

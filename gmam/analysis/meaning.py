@@ -20,9 +20,7 @@ _MAX_TOKENS = 128
 class Meaning:
     """Each model is loaded when it is first needed."""
 
-    def __init__(
-        self, embedding_model: str = EMBEDDING_MODEL, entailment_model: str = ENTAILMENT_MODEL
-    ) -> None:
+    def __init__(self, embedding_model: str = EMBEDDING_MODEL, entailment_model: str = ENTAILMENT_MODEL) -> None:
         self._embedding_model, self._entailment_model = embedding_model, entailment_model
 
     def embed(self, texts: Sequence[str]) -> np.ndarray:
@@ -77,9 +75,7 @@ def _run(
     order = np.argsort([sum(map(len, row)) for row in rows], kind="stable")
     results = []
     starts = range(0, len(rows), _BATCH_SIZE)
-    for start in tqdm(
-        starts, progress, disable=None if progress else True, leave=False, unit="batch", delay=1
-    ):
+    for start in tqdm(starts, progress, disable=None if progress else True, leave=False, unit="batch", delay=1):
         columns = zip(*(rows[index] for index in order[start : start + _BATCH_SIZE]), strict=True)
         inputs = tokenizer(
             *map(list, columns), padding=True, truncation=True, max_length=_MAX_TOKENS, return_tensors="pt"

@@ -58,6 +58,4 @@ def _is_courtesy(sentence: str) -> bool:
 
 
 def _lists_files(meta: dict[str, object]) -> bool:
-    return any(
-        _FILES_COLUMN.search(column) and _FILE_NAME.search(str(value)) for column, value in meta.items()
-    )
+    return any(_FILES_COLUMN.search(column) and _FILE_NAME.search(str(value)) for column, value in meta.items())

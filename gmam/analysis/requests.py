@@ -54,9 +54,7 @@ def find_requests(document: Document, number: int, labels: Collection[str]) -> l
     for index, component in enumerate(components):
         is_argued_for = any(not reason.is_objection for reason in reasons[index])
         if component["label"] in labels if labels else is_argued_for:
-            requests[index] = quote(
-                component["start"], component["end"], component["label"], component.get("score")
-            )
+            requests[index] = quote(component["start"], component["end"], component["label"], component.get("score"))
             requests[index].reasons = reasons[index]
 
     unlabelled_items = []

@@ -72,9 +72,7 @@ def find_column(documents: Sequence[Document], name: str, flag: str) -> str:
     for candidate in sorted(names, key=lambda candidate: candidate != name):
         if name.strip().casefold() in (candidate.strip().casefold(), candidate.rpartition(".")[2].casefold()):
             return candidate
-    remedy = (
-        f"Give {flag} one of {names}." if names else "The input has no columns besides its texts and ids."
-    )
+    remedy = f"Give {flag} one of {names}." if names else "The input has no columns besides its texts and ids."
     raise InputError(f"there is no column {name!r}. {remedy}")
 
 

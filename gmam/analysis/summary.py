@@ -59,9 +59,7 @@ class Summary:
         texts = {index: strip_markup(documents[index]["text"]) for index, why in enumerate(unread) if not why}
         readable = list(texts)
         originals = find_originals(list(texts.values()))
-        self.original_of = {
-            index: readable[original] for index, original in zip(readable, originals, strict=True)
-        }
+        self.original_of = {index: readable[original] for index, original in zip(readable, originals, strict=True)}
         for submission in self.submissions:
             submission.status = min(
                 (unread[index] or self._analysed_or_copy(index) for index in submission.documents),
@@ -76,9 +74,7 @@ class Summary:
 
     def count_people(self, documents: Iterable[int]) -> int:
         """Everyone counts once, however often they repeat themselves."""
-        return sum(
-            self.submissions[place].people for place in {self.submission_of[index] for index in documents}
-        )
+        return sum(self.submissions[place].people for place in {self.submission_of[index] for index in documents})
 
     def count_distinct(self, documents: Iterable[int]) -> int:
         """Like `count_people`, but all senders of one form letter count as one."""
@@ -97,16 +93,11 @@ class Summary:
             if self.count_people(documents) > 1:
                 edited = (index for index in documents if texts[index] != texts[letter])
                 additions = {index: added_sentences(texts[index], texts[letter]) for index in edited}
-                campaigns.append(
-                    Campaign(documents, {index: added for index, added in additions.items() if added})
-                )
+                campaigns.append(Campaign(documents, {index: added for index, added in additions.items() if added}))
         return sorted(campaigns, key=lambda campaign: -self.count_people(campaign.documents))
 
     def _collect_requests(self) -> list[Quotation]:
-        own = {
-            index: find_requests(self.documents[index], index, self.request_labels)
-            for index in self.original_of
-        }
+        own = {index: find_requests(self.documents[index], index, self.request_labels) for index in self.original_of}
         requests = []
         for index, letter in self.original_of.items():
             requests += own[index]
@@ -139,13 +130,9 @@ class Summary:
         for request in self.requests:
             reasons = [reason for quotation in request.quotations for reason in quotation.reasons]
             for is_objection in (False, True):
-                sides.append(
-                    (request, _by_wording(each for each in reasons if each.is_objection == is_objection))
-                )
+                sides.append((request, _by_wording(each for each in reasons if each.is_objection == is_objection)))
         # One call for all the groups fills the batches.
-        wordings = list(
-            {wording: None for _, side in sides if self._worth_comparing(side) for wording in side}
-        )
+        wordings = list({wording: None for _, side in sides if self._worth_comparing(side) for wording in side})
         row_of = {wording: row for row, wording in enumerate(wordings)}
         vectors = meaning.embed(wordings) if wordings else None
         for request, side in sides:

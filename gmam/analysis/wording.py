@@ -43,9 +43,7 @@ _SIDE = re.compile(
     "support|oppose|favou?r|against|agree|disagree|approve|reject|adopt|withdraw|allow|ban|prohibit"
     "|keep|stop|end|scrap|open|close|raise|lower|increase|decrease|reduce|more|less|fewer"
 )
-_DENIED_VERB = re.compile(
-    r"(?:\bnot|n['’]t|\bnever) (?:(?:be|to|have|able|ever|\w+ly) )*(\w+)", re.IGNORECASE
-)
+_DENIED_VERB = re.compile(r"(?:\bnot|n['’]t|\bnever) (?:(?:be|to|have|able|ever|\w+ly) )*(\w+)", re.IGNORECASE)
 _FORBIDS = re.compile(r"\b(?:ban|bar|prohibit|forbid|illegal|outlaw|prevent|stop|end\b)", re.IGNORECASE)
 _NAME = re.compile(r"(?<=\w )[A-Z][a-z]+\b(?!['’])")
 _WORD = re.compile(r"\w+")

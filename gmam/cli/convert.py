@@ -18,12 +18,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--corpus", choices=list(CORPORA), help="read INPUT as this benchmark; without INPUT, download it"
     )
-    parser.add_argument(
-        "--split", choices=SPLITS, help="the split of the corpus to read, or of the dataset to push"
-    )
-    parser.add_argument(
-        "--skip-errors", action="store_true", help="report a bad row or file and go on (default: stop)"
-    )
+    parser.add_argument("--split", choices=SPLITS, help="the split of the corpus to read, or of the dataset to push")
+    parser.add_argument("--skip-errors", action="store_true", help="report a bad row or file and go on (default: stop)")
     add_input_arguments(parser)
     add_output_arguments(parser)
     group = parser.add_argument_group("publishing")

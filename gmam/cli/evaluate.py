@@ -27,9 +27,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "gold", nargs="?", metavar="GOLD", help="annotated documents; with --corpus, its archive (optional)"
     )
     parser.add_argument("predicted", nargs="?", metavar="PREDICTED", help="predictions with the same ids")
-    parser.add_argument(
-        "--model", metavar="NAME_OR_DIR", help="predict with this model, in place of PREDICTED"
-    )
+    parser.add_argument("--model", metavar="NAME_OR_DIR", help="predict with this model, in place of PREDICTED")
     parser.add_argument("--corpus", choices=list(CORPORA), help="take gold from a benchmark corpus")
     parser.add_argument("--split", choices=SPLITS, help="the corpus's split (default: test)")
     parser.add_argument("--json", action="store_true", help="print one JSON object in place of the tables")
@@ -49,9 +47,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     group = parser.add_argument_group("analysis")
     group.add_argument("--against", metavar="OTHER", help="test the difference from these predictions")
     group.add_argument("--errors", action="store_true", help="break errors down by kind and by distance")
-    group.add_argument(
-        "--reliability", action="store_true", help="compare scores with how often they are right"
-    )
+    group.add_argument("--reliability", action="store_true", help="compare scores with how often they are right")
     group.add_argument(
         "--resamples",
         type=_natural,
@@ -68,9 +64,7 @@ def run(arguments: argparse.Namespace) -> None:
     _check_options(arguments)
     gold = _read_gold(gold_path, arguments)
     other = _read_predictions(arguments.against, gold, arguments) if arguments.against else None
-    predicted = (
-        _read_predictions(predicted_path, gold, arguments) if predicted_path else _predict(gold, arguments)
-    )
+    predicted = _read_predictions(predicted_path, gold, arguments) if predicted_path else _predict(gold, arguments)
     _warn_of_foreign_labels(gold, predicted)
     results = _evaluate(gold, predicted, other, arguments)
     print(json.dumps(results, indent=2) if arguments.json else format_results(results))
@@ -168,8 +162,7 @@ def _predict(gold: list[Document], arguments: argparse.Namespace) -> list[Docume
 
 def _without_answers(document: Document, keep_spans: bool) -> Document:
     spans = [
-        {"start": component["start"], "end": component["end"], "label": ""}
-        for component in document["components"]
+        {"start": component["start"], "end": component["end"], "label": ""} for component in document["components"]
     ]
     question: Document = {key: document[key] for key in ("id", "text") if key in document}
     return {**question, "components": spans if keep_spans else [], "relations": []}
@@ -178,13 +171,10 @@ def _without_answers(document: Document, keep_spans: bool) -> Document:
 def _warn_of_foreign_labels(gold: list[Document], predicted: list[Document]) -> None:
     for kind in ("components", "relations"):
         expected, found = (
-            sorted({item["label"] for document in side for item in document[kind]})
-            for side in (gold, predicted)
+            sorted({item["label"] for document in side for item in document[kind]}) for side in (gold, predicted)
         )
         if expected and found and set(expected).isdisjoint(found):
-            logger.warning(
-                "The %s share no label: gold has %s, and the predictions %s.", kind, expected, found
-            )
+            logger.warning("The %s share no label: gold has %s, and the predictions %s.", kind, expected, found)
 
 
 def _share(value: str) -> float:

@@ -22,9 +22,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("-o", "--output", type=Path, metavar="DIR", help="a new or empty folder")
     parser.add_argument("--push-to-hub", metavar="REPO", help="a repository to upload to, as owner/name")
     visibility = parser.add_mutually_exclusive_group()
-    visibility.add_argument(
-        "--private", action="store_const", const=True, help="make a new repository private"
-    )
+    visibility.add_argument("--private", action="store_const", const=True, help="make a new repository private")
     visibility.add_argument("--public", action="store_const", const=False, dest="private", help="or public")
 
 
@@ -35,9 +33,6 @@ def run(arguments: argparse.Namespace) -> None:
     output, repository = arguments.output, arguments.push_to_hub
     jobs = [(arguments.model, output, repository)]
     if arguments.all_starters:
-        jobs = [
-            (name, output and output / name, repository and f"{repository}/{name}")
-            for name in starter_names()
-        ]
+        jobs = [(name, output and output / name, repository and f"{repository}/{name}") for name in starter_names()]
     for model, folder, target in jobs:
         print(export(model, folder, push_to_hub=target, private=arguments.private))

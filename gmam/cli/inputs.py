@@ -27,9 +27,7 @@ def add_input_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="C",
         help="a column of texts, by name or number from 1; may be repeated (default: all that hold prose)",
     )
-    group.add_argument(
-        "--id-column", metavar="C", help="the column of ids (default: the leftmost unique one)"
-    )
+    group.add_argument("--id-column", metavar="C", help="the column of ids (default: the leftmost unique one)")
     group.add_argument("--sheet", help="a workbook's sheet, by name or by number from 1")
 
 

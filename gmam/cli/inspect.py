@@ -13,19 +13,11 @@ from gmam.training.recipe import make_recipe
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "inputs", nargs="+", metavar="INPUT", help="annotated texts: a file, a folder or a zip"
-    )
-    parser.add_argument(
-        "--eval_data", metavar="PATH", help="dev texts (default: 15%% of INPUT, as in training)"
-    )
-    parser.add_argument(
-        "--base_model", metavar="NAME", help="the encoder whose subwords and reach to count by"
-    )
+    parser.add_argument("inputs", nargs="+", metavar="INPUT", help="annotated texts: a file, a folder or a zip")
+    parser.add_argument("--eval_data", metavar="PATH", help="dev texts (default: 15%% of INPUT, as in training)")
+    parser.add_argument("--base_model", metavar="NAME", help="the encoder whose subwords and reach to count by")
     parser.add_argument("--unit", choices=["document", "paragraph"], help="what the model would read at once")
-    parser.add_argument(
-        "--json", action="store_true", help="print JSON, with the id of every affected document"
-    )
+    parser.add_argument("--json", action="store_true", help="print JSON, with the id of every affected document")
     add_label_arguments(parser)
     add_input_arguments(parser)
 
@@ -38,9 +30,7 @@ def run(arguments: argparse.Namespace) -> None:
     recipe = make_recipe(
         None, settings | {"rename_labels": dict(arguments.rename_label), "drop_labels": arguments.drop_label}
     )
-    splits = load_splits(
-        recipe, read_documents(arguments.inputs, read_options(arguments)), arguments.eval_data
-    )
+    splits = load_splits(recipe, read_documents(arguments.inputs, read_options(arguments)), arguments.eval_data)
 
     quiet_libraries()
     from gmam.training.building import build_processor

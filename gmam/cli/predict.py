@@ -32,27 +32,17 @@ _FLAG_NOTICES = {
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("inputs", nargs="*", metavar="INPUT", help="a file, a folder, a zip, or - for a pipe")
-    parser.add_argument(
-        "--text", action="append", default=[], metavar="STRING", help="a text; may be repeated"
-    )
-    parser.add_argument(
-        "--attachments", type=Path, metavar="DIR", help="files to read too, named by their row's id"
-    )
-    parser.add_argument(
-        "--resume", action="store_true", help="go on with a stopped run that wrote to the same -o"
-    )
-    parser.add_argument(
-        "--strict", action="store_true", help="stop at a bad row, where the default is to skip it"
-    )
+    parser.add_argument("--text", action="append", default=[], metavar="STRING", help="a text; may be repeated")
+    parser.add_argument("--attachments", type=Path, metavar="DIR", help="files to read too, named by their row's id")
+    parser.add_argument("--resume", action="store_true", help="go on with a stopped run that wrote to the same -o")
+    parser.add_argument("--strict", action="store_true", help="stop at a bad row, where the default is to skip it")
     model = parser.add_argument_group("the model")
     model.add_argument(
         "--model",
         metavar="NAME_OR_DIR",
         help=f"a starter ({', '.join(starter_names())}), a folder or a Hub repository (default: {DEFAULT_STARTER})",
     )
-    model.add_argument(
-        "--threshold", type=float, metavar="P", help="drop links that score below P, from 0 to 1"
-    )
+    model.add_argument("--threshold", type=float, metavar="P", help="drop links that score below P, from 0 to 1")
     model.add_argument("--given-spans", action="store_true", help="type and link the input's own components")
     model.add_argument("--num-beams", type=int, metavar="N", help="the beam width of a model that generates")
     model.add_argument("--precision", choices=["float32", "bfloat16", "int8", "fast"], default="float32")

@@ -27,9 +27,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="default: report.html, or the pipe if there is one",
     )
     add("--json", action="store_true", help="print the figures as JSON; a page is written only with -o")
-    add(
-        "--group-by", metavar="COLUMN", help="break the counts down by this column, which the page then shows"
-    )
+    add("--group-by", metavar="COLUMN", help="break the counts down by this column, which the page then shows")
     add("--title", default="What people ask for", help="the page's heading")
     add(
         "--model",
@@ -37,9 +35,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="the model to run on texts, or the one that made the predictions",
     )
     add("--attachments", type=Path, metavar="DIR", help="a folder of files, matched to rows by id")
-    add(
-        "--copies-column", metavar="C", help="how many people each row stands for (default: told by its name)"
-    )
+    add("--copies-column", metavar="C", help="how many people each row stands for (default: told by its name)")
     add(
         "--request-label",
         action="append",
@@ -102,27 +98,17 @@ def run(arguments: argparse.Namespace) -> None:
             print(json.dumps(summary_json(summary), ensure_ascii=False), file=streams["json"])
 
     if summary.unchecked:
-        logger.warning(
-            f"{summary.unchecked:,} wordings were left ungrouped. Raise --max-checks to compare them."
-        )
+        logger.warning(f"{summary.unchecked:,} wordings were left ungrouped. Raise --max-checks to compare them.")
     if summary.coverage["attachment_only"] and not arguments.attachments:
-        logger.warning(
-            f"{summary.coverage['attachment_only']:,} row(s) only point to files. Give --attachments DIR."
-        )
+        logger.warning(f"{summary.coverage['attachment_only']:,} row(s) only point to files. Give --attachments DIR.")
     if page := destinations.get("page"):
-        logger.info(
-            f"Wrote {page}: {len(summary.requests):,} request(s), {summary.coverage['received']:,} received."
-        )
+        logger.info(f"Wrote {page}: {len(summary.requests):,} request(s), {summary.coverage['received']:,} received.")
 
 
 def _destinations(arguments: argparse.Namespace) -> dict[str, Path | None]:
     """Where the page and the JSON go, if anywhere. None is standard output."""
     output = arguments.output
-    if (
-        output
-        and output.exists()
-        and any(Path(each).exists() and output.samefile(each) for each in arguments.inputs)
-    ):
+    if output and output.exists() and any(Path(each).exists() and output.samefile(each) for each in arguments.inputs):
         raise InputError(f"{output} is also an input. Give -o another name.")
     if output and output.suffix.lower() == ".json":
         return {"json": output}

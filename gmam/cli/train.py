@@ -22,9 +22,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("recipe", nargs="?", metavar="RECIPE.yaml", help="the settings of a run; goes first")
     parser.add_argument("--train_data", metavar="PATH", help="annotated texts, in any format that gmam reads")
     parser.add_argument("--eval_data", metavar="PATH", help="dev texts (default: 15%% of the training texts)")
-    parser.add_argument(
-        "--base_model", metavar="NAME", help="an encoder on the Hub, a starter or an earlier model"
-    )
+    parser.add_argument("--base_model", metavar="NAME", help="an encoder on the Hub, a starter or an earlier model")
     parser.add_argument("--model_type", metavar="TYPE", help="biaffine (the default) or gmam")
     parser.add_argument("--output_dir", metavar="DIR", help="where the model goes")
     parser.add_argument("--overwrite", action="store_true", help="replace what is in the output folder")
@@ -52,13 +50,10 @@ def run(arguments: argparse.Namespace) -> None:
     from gmam.training.run import train
 
     named = {
-        name: getattr(arguments, name)
-        for name in ("train_data", "eval_data", "base_model", "model_type", "output_dir")
+        name: getattr(arguments, name) for name in ("train_data", "eval_data", "base_model", "model_type", "output_dir")
     }
     named |= {"rename_labels": dict(arguments.rename_label), "drop_labels": arguments.drop_label}
-    settings = _parse_settings(arguments.other_flags) | {
-        name: value for name, value in named.items() if value
-    }
+    settings = _parse_settings(arguments.other_flags) | {name: value for name, value in named.items() if value}
     record = train(arguments.recipe or None, overwrite=arguments.overwrite, **settings)
     if record:
         print(json.dumps(record) if arguments.json else _table(record))
@@ -111,7 +106,5 @@ def _table(record: dict[str, Any]) -> str:
     for key, setting in _SCORE_NAMES.items():
         if key in record["scores"]:
             lines.append(f"\nOn {record['data']['dev_documents']} dev documents, {setting}:")
-            lines += [
-                f"  {name.replace('_', ' '):<28}{value:6.1f}" for name, value in record["scores"][key].items()
-            ]
+            lines += [f"  {name.replace('_', ' '):<28}{value:6.1f}" for name, value in record["scores"][key].items()]
     return "\n".join(lines)

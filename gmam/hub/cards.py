@@ -26,9 +26,7 @@ def write_card(folder: Path, config: Any, max_length: int, location: str) -> Non
     run = json.loads((folder / RUN_FILE).read_text(encoding="utf-8")) if (folder / RUN_FILE).is_file() else {}
     scores = [
         (key.removesuffix("_given_spans"), measure, values[name])
-        for key, values in sorted(
-            run.get("scores", {}).items(), key=lambda item: not item[0].startswith("test")
-        )
+        for key, values in sorted(run.get("scores", {}).items(), key=lambda item: not item[0].startswith("test"))
         for name, measure in _MEASURES.items()
         if name in values
     ]

@@ -40,9 +40,7 @@ def export(
             if (source / RUN_FILE).is_file():
                 shutil.copyfile(source / RUN_FILE, draft / RUN_FILE)
             save_standalone(*open_model(source), draft, push_to_hub or str(folder))
-        return (
-            str(folder) if push_to_hub is None else upload(folder, push_to_hub, private=private, token=token)
-        )
+        return str(folder) if push_to_hub is None else upload(folder, push_to_hub, private=private, token=token)
 
 
 def save_standalone(model: Any, processor: Any, folder: Path, location: str) -> None:

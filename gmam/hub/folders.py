@@ -10,9 +10,8 @@ from safetensors import SafetensorError
 from safetensors.torch import load_file, save_file
 from transformers import AutoConfig, AutoModel, AutoTokenizer, GenerationConfig, PreTrainedConfig
 
-from gmam.hub.errors import explain_download_errors
 from gmam.hub.registry import MODELS
-from gmam.hub.starters import find_model, starter_names
+from gmam.hub.starters import find_base
 from modeling_gmam.base_config import ArgumentMiningConfig
 from modeling_gmam.base_model import ArgumentMiningModel
 from processing.documents import InputError
@@ -45,47 +44,35 @@ def open_model(folder: Path) -> tuple[Any, ArgumentMiningProcessor]:
     return model, processor
 
 
-def open_config(name_or_folder: str | Path) -> Any:
+def open_config(folder: Path) -> Any:
     try:
-        with explain_download_errors(str(name_or_folder)):
-            return AutoConfig.from_pretrained(name_or_folder, trust_remote_code=False)
-    except InputError:
-        raise
+        return AutoConfig.from_pretrained(folder, trust_remote_code=False)
     except ValueError as error:
-        raise InputError(f"{name_or_folder}: {str(error).splitlines()[0]}") from error
+        raise InputError(f"{folder}: {str(error).splitlines()[0]}") from error
 
 
 def open_processor(folder: Path) -> ArgumentMiningProcessor:
     settings = json.loads((folder / PROCESSOR_CONFIG).read_text(encoding="utf-8"))
     settings = {key: value for key, value in settings.items() if key not in ("auto_map", "processor_class")}
-    return ArgumentMiningProcessor(open_tokenizer(str(folder)), **settings)
+    return ArgumentMiningProcessor(open_tokenizer(folder), **settings)
 
 
-def open_tokenizer(name: str) -> Any:
-    """A base model's tokenizer. A starter leaves its own to its base."""
-    source = locate_base(name)
-    if (Path(source) / ADAPTER_CONFIG).is_file() and not (Path(source) / "tokenizer.json").is_file():
-        return open_tokenizer(open_config(source).base_model)
-    with explain_download_errors(name):
-        return AutoTokenizer.from_pretrained(source, trust_remote_code=False)
-
-
-def locate_base(name: str) -> str:
-    return str(find_model(name)) if name in starter_names() or Path(name).exists() else name
+def open_tokenizer(folder: Path) -> Any:
+    """A bare adapter, such as a starter, leaves the tokenizer to its base."""
+    if (folder / ADAPTER_CONFIG).is_file() and not (folder / "tokenizer.json").is_file():
+        return open_tokenizer(find_base(open_config(folder).base_model))
+    return AutoTokenizer.from_pretrained(folder, trust_remote_code=False)
 
 
 def open_base(name: str, text_config: PreTrainedConfig) -> tuple[Any, ArgumentMiningModel | None]:
     """The pretrained backbone that `name` holds, and the whole model if it is one of ours."""
-    source = locate_base(name)
-    if isinstance(open_config(source), ArgumentMiningConfig):
-        earlier, _ = open_model(find_model(source))
-        if not hasattr(earlier, "backbone"):
-            raise InputError(f"{name} is an ensemble, which can't be trained further.")
-        return earlier.backbone, earlier
-    with explain_download_errors(name):
-        return AutoModel.from_pretrained(
-            source, config=text_config, dtype=torch.float32, use_safetensors=True
-        ), None
+    folder = find_base(name)
+    if not isinstance(open_config(folder), ArgumentMiningConfig):
+        return AutoModel.from_pretrained(folder, config=text_config, dtype=torch.float32, use_safetensors=True), None
+    earlier, _ = open_model(folder)
+    if not hasattr(earlier, "backbone"):
+        raise InputError(f"{name} is an ensemble, which can't be trained further.")
+    return earlier.backbone, earlier
 
 
 def save_settings(model: Any, folder: Path) -> None:

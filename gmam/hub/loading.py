@@ -15,7 +15,7 @@ RUN_FILE = "run.json"
 def load(
     name_or_dir: str | os.PathLike[str] | None = None,
     *,
-    device: str | int | None = None,
+    device: Any = None,
     precision: str = "float32",
     **options: Any,
 ) -> "ArgumentMiningPipeline":

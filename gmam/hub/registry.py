@@ -1,9 +1,10 @@
 """Makes the Auto classes and `pipeline` know this package's models."""
 
+from typing import Any
+
 from transformers import AutoConfig, AutoModel, AutoProcessor
 from transformers.pipelines import PIPELINE_REGISTRY
 
-from modeling_gmam.base_model import ArgumentMiningModel
 from modeling_gmam.biaffine_config import BiaffineConfig
 from modeling_gmam.biaffine_model import BiaffineEnsembleForArgumentMining, BiaffineForArgumentMining
 from modeling_gmam.gmam_config import GMAMConfig
@@ -15,7 +16,7 @@ __all__ = ["MODELS", "TASK", "BiaffineConfig", "GMAMConfig"]
 
 TASK = "argument-mining"
 # By the names that recipes use.
-MODELS: dict[str, type[ArgumentMiningModel]] = {
+MODELS: dict[str, Any] = {
     "biaffine": BiaffineForArgumentMining,
     "gmam": GMAMForArgumentMining,
 }
@@ -24,6 +25,4 @@ for _model in (*MODELS.values(), BiaffineEnsembleForArgumentMining):
     AutoConfig.register(_model.config_class.model_type, _model.config_class)
     AutoModel.register(_model.config_class, _model)
     AutoProcessor.register(_model.config_class, ArgumentMiningProcessor)
-PIPELINE_REGISTRY.register_pipeline(
-    TASK, pipeline_class=ArgumentMiningPipeline, pt_model=AutoModel, type="text"
-)
+PIPELINE_REGISTRY.register_pipeline(TASK, pipeline_class=ArgumentMiningPipeline, pt_model=AutoModel, type="text")

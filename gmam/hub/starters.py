@@ -28,11 +28,16 @@ def find_model(name_or_dir: str | os.PathLike[str] | None) -> Path:
             "repository as owner/name."
         )
 
-    from huggingface_hub import snapshot_download
+    from gmam.hub.downloads import download
 
-    from gmam.hub.errors import explain_download_errors
+    return download(name)
 
-    with explain_download_errors(name):
-        return Path(
-            snapshot_download(name, allow_patterns=["*.json", "*.safetensors", "*.txt", "*.model", "*.md"])
-        )
+
+def find_base(name: str, *, weights: bool = True) -> Path:
+    """The folder of a model to build on. A cached copy is used unasked, so that a starter loads offline at once."""
+    if name in starter_names() or Path(name).exists() or name.startswith((".", "/")):
+        return find_model(name)
+
+    from gmam.hub.downloads import cached, download
+
+    return cached(name) or download(name, weights=weights)

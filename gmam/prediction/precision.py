@@ -24,9 +24,7 @@ def set_precision(pipeline: Any, precision: str) -> None:
     if precision not in PRECISIONS:
         raise InputError(f"The precision must be one of {', '.join(PRECISIONS)}, not {precision!r}.")
     device = pipeline.model.device.type
-    has_int8 = (
-        device == "cpu" and torch.backends.mkldnn.is_available() and torch.cpu.get_capabilities().get("avx2")
-    )
+    has_int8 = device == "cpu" and torch.backends.mkldnn.is_available() and torch.cpu.get_capabilities().get("avx2")
     if precision == "fast":
         precision = "int8" if has_int8 else "bfloat16" if is_bfloat16_fast(device) else "float32"
     if precision == "int8" and not has_int8:
@@ -113,10 +111,7 @@ class Int8Linear(_InferenceOnly):
 
     def forward(self, inputs: Tensor) -> Tensor:
         rows = inputs.reshape(-1, inputs.shape[-1]) * self.input_scale
-        scale = (
-            torch.maximum(rows.amax(dim=1, keepdim=True), -rows.amin(dim=1, keepdim=True)).clamp_(min=1e-8)
-            / 127
-        )
+        scale = torch.maximum(rows.amax(dim=1, keepdim=True), -rows.amin(dim=1, keepdim=True)).clamp_(min=1e-8) / 127
         quantized = rows.div_(scale).add_(128.5).to(torch.uint8)
         product = torch.ops.onednn.qlinear_pointwise(
             quantized,

@@ -16,10 +16,7 @@ def summary_json(summary: Summary) -> dict[str, Any]:
 
 
 def _request(summary: Summary, request: Group) -> dict[str, Any]:
-    reasons = [
-        {**_group(summary, reason), "against": reason.quotations[0].is_objection}
-        for reason in request.reasons
-    ]
+    reasons = [{**_group(summary, reason), "against": reason.quotations[0].is_objection} for reason in request.reasons]
     return {**_group(summary, request), "reasons": reasons}
 
 

@@ -42,9 +42,7 @@ class ArgumentF1(evaluate.Metric):
 
     def add_batch(self, *, predictions: Iterable[Document], references: Iterable[Document]) -> None:
         """Add predicted documents and as many gold ones."""
-        super().add_batch(
-            predictions=_encode(predictions, "prediction"), references=_encode(references, "reference")
-        )
+        super().add_batch(predictions=_encode(predictions, "prediction"), references=_encode(references, "reference"))
 
     def _compute(
         self, predictions: list[str], references: list[str], scorer: str = "gmam", overlap: float = 1.0

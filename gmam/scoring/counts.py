@@ -49,8 +49,7 @@ def count_matches(gold: Iterable[Item], predicted: Iterable[Item]) -> CountsByLa
     """A gold item matches once, so a repeated prediction is a false one."""
     expected, found = Counter(gold), Counter(predicted)
     return merge(
-        {item.label: Counts(min(expected[item], found[item]), found[item], expected[item])}
-        for item in expected | found
+        {item.label: Counts(min(expected[item], found[item]), found[item], expected[item])} for item in expected | found
     )
 
 

@@ -36,9 +36,7 @@ def break_down_errors(gold: Iterable[Document], predicted: Iterable[Document]) -
             for predicted_index, gold_index in align_components(expected, found, overlap=0).items()
         }
         fates = [
-            _component_outcome(component, found["components"][counterpart[index]])
-            if index in counterpart
-            else "missed"
+            _component_outcome(component, found["components"][counterpart[index]]) if index in counterpart else "missed"
             for index, component in enumerate(expected["components"])
         ]
         components.update(fates)
@@ -107,7 +105,6 @@ def _distances(document: Document) -> list[str]:
     spans = [span(component) for component in document["components"]]
     rank = {place: index for index, place in enumerate(sorted(spans))}
     steps = (
-        abs(rank[spans[relation["source"]]] - rank[spans[relation["target"]]])
-        for relation in document["relations"]
+        abs(rank[spans[relation["source"]]] - rank[spans[relation["target"]]]) for relation in document["relations"]
     )
     return [DISTANCES[min(max(step, 1), len(DISTANCES)) - 1] for step in steps]

@@ -32,9 +32,7 @@ def choose_scorer(name: str, gold: Sequence[Document]) -> Scorer:
     if name == "morio":
         return Scorer(_spans_with_stance, _premise_links) if has_stances else Scorer(typed_spans, links)
     if not has_stances:
-        raise InputError(
-            "the eger scorer is for AAE, whose gold Claims have a Stance attribute. Use gmam or morio."
-        )
+        raise InputError("the eger scorer is for AAE, whose gold Claims have a Stance attribute. Use gmam or morio.")
     return Scorer(typed_spans, _one_link_per_component)
 
 
@@ -122,9 +120,5 @@ def _stated_stance(component: Component) -> str | None:
 
 def _links_from(component: Component, document: Document) -> list[tuple[Relation, Component]]:
     """Each link with its target, best score first."""
-    outgoing = [
-        (relation, target)
-        for relation, source, target in relations_with_ends(document)
-        if source is component
-    ]
+    outgoing = [(relation, target) for relation, source, target in relations_with_ends(document) if source is component]
     return sorted(outgoing, key=lambda link: -(link[0].get("score") or 0))

@@ -18,8 +18,7 @@ def pair_documents(gold: Iterable[Document], predicted: Iterable[Document]) -> l
         pairs = list(zip(gold, predicted, strict=True))
     else:
         raise InputError(
-            f"there are {len(gold)} gold documents and {len(predicted)} predicted, "
-            "and no ids to match them by."
+            f"there are {len(gold)} gold documents and {len(predicted)} predicted, and no ids to match them by."
         )
     for number, (expected, found) in enumerate(pairs, 1):
         if "text" in expected and "text" in found and expected["text"] != found["text"]:

@@ -121,6 +121,5 @@ def _align(table: Sequence[Sequence[str]]) -> str:
     """Names go left and figures right. A row may be shorter than the header."""
     widths = [max(len(row[column]) for row in table if column < len(row)) for column in range(len(table[0]))]
     return "\n".join(
-        "  ".join([name.ljust(widths[0]), *map(str.rjust, cells, widths[1:])]).rstrip()
-        for name, *cells in table
+        "  ".join([name.ljust(widths[0]), *map(str.rjust, cells, widths[1:])]).rstrip() for name, *cells in table
     )

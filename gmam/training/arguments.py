@@ -10,16 +10,14 @@ from gmam.hardware import has_accelerator, is_bfloat16_fast
 from gmam.training.recipe import Recipe, refuse_unknown
 from processing.documents import InputError
 
-# Small data needs many passes to make enough steps; large data needs few.
-_TARGET_STEPS = 600
+# Small data needs many passes to make enough steps, and large data few: steps grow as its square root.
+_EPOCHS_FOR_ONE_BATCH = 60
 _EPOCH_RANGE = (3, 40)
 _EVALUATIONS = 10
 
 
 def make_arguments(recipe: Recipe) -> TrainingArguments:
-    refuse_unknown(
-        recipe.training, [field.name for field in dataclasses.fields(TrainingArguments)], "setting"
-    )
+    refuse_unknown(recipe.training, [field.name for field in dataclasses.fields(TrainingArguments)], "setting")
     use_cpu = recipe.training.get("use_cpu", not has_accelerator())
     device_type = "cpu" if use_cpu else torch.accelerator.current_accelerator().type  # type: ignore[union-attr]
     defaults: dict[str, Any] = {
@@ -46,7 +44,7 @@ def fit_schedule(arguments: TrainingArguments, recipe: Recipe, batches: int, *, 
     steps_per_epoch = -(-batches // (arguments.world_size * arguments.gradient_accumulation_steps))
     if "num_train_epochs" not in recipe.training:
         fewest, most = _EPOCH_RANGE
-        arguments.num_train_epochs = min(max(round(_TARGET_STEPS / steps_per_epoch), fewest), most)
+        arguments.num_train_epochs = min(max(round(_EPOCHS_FOR_ONE_BATCH / steps_per_epoch**0.5), fewest), most)
     epochs = arguments.max_steps / steps_per_epoch if arguments.max_steps > 0 else arguments.num_train_epochs
     interval = steps_per_epoch * max(1, int(epochs // _EVALUATIONS))
     if "eval_strategy" not in recipe.training and has_dev:

@@ -37,9 +37,7 @@ class EpochBatches(Dataset[dict[str, Tensor]]):
         self.windows = [processor.encode_gold(document)[0] for document in documents]
         lengths = [len(window.input_ids) for windows in self.windows for window in windows]
         if len(lengths) < processes:
-            raise InputError(
-                f"The training data has {len(lengths)} texts with words in them, which is too few."
-            )
+            raise InputError(f"The training data has {len(lengths)} texts with words in them, which is too few.")
         count = sum(lengths) / batch_tokens if batch_tokens else len(lengths) / batch_size
         self.count = min(math.ceil(count / processes), len(lengths) // processes) * processes
         self.start_epoch(0)
@@ -54,16 +52,12 @@ class EpochBatches(Dataset[dict[str, Tensor]]):
         rng = random.Random(f"{self.seed}/{epoch}")
         windows: list[Window] = []
         for document, plain in zip(self.documents, self.windows, strict=True):
-            dressed = (
-                self.processor.encode_gold(dress(document, rng))[0] if rng.random() < self.trimmings else []
-            )
+            dressed = self.processor.encode_gold(dress(document, rng))[0] if rng.random() < self.trimmings else []
             windows += dressed if len(dressed) >= len(plain) else plain
         rng.shuffle(windows)
         if self.by_length:
             windows.sort(key=lambda window: -len(window.input_ids) * rng.gauss(1, _LENGTH_NOISE))
-        self.batches = _split_evenly(
-            windows, [len(w.input_ids) if self.by_length else 1 for w in windows], self.count
-        )
+        self.batches = _split_evenly(windows, [len(w.input_ids) if self.by_length else 1 for w in windows], self.count)
         rng.shuffle(self.batches)
 
 

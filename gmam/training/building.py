@@ -12,9 +12,9 @@ from torch import nn
 from transformers import GenerationConfig, PreTrainedConfig
 
 from gmam.hardware import has_accelerator
-from gmam.hub.folders import locate_base, open_base, open_config, open_processor, open_tokenizer
+from gmam.hub.folders import open_base, open_config, open_processor, open_tokenizer
 from gmam.hub.registry import MODELS
-from gmam.hub.starters import find_model
+from gmam.hub.starters import find_base
 from gmam.training.recipe import Recipe, refuse_unknown
 from modeling_gmam.base_config import ArgumentMiningConfig
 from processing.documents import Document, InputError
@@ -35,40 +35,35 @@ def build_processor(recipe: Recipe, documents: Sequence[Document]) -> ArgumentMi
     """Labels come from the documents. An earlier model's order is kept if it has them all."""
     refuse_unknown(recipe.processor, ("unit", "skip_title", "max_length"), "processor setting")
     name = base_model_name(recipe)
-    found = (
-        component_type(component, set(recipe.attributes))
-        for doc in documents
-        for component in doc["components"]
-    )
+    found = (component_type(component, set(recipe.attributes)) for doc in documents for component in doc["components"])
     by_name = {_type_name(kind): kind for kind in found}
     types = [by_name[name] for name in sorted(by_name)]
     relations = sorted({relation["label"] for document in documents for relation in document["relations"]})
 
-    config = open_config(locate_base(name))
+    folder = find_base(name, weights=False)
+    config = open_config(folder)
     settings: dict[str, Any] = {}
     if isinstance(config, ArgumentMiningConfig):
-        earlier = open_processor(find_model(name))
+        earlier = open_processor(folder)
         tokenizer, config = earlier.tokenizer, config.text_config
         settings = {"unit": earlier.unit, "skip_title": earlier.skip_title, "max_length": earlier.max_length}
         types = earlier.component_types if all(kind in earlier.component_types for kind in types) else types
         relations = earlier.relation_labels if set(relations) <= set(earlier.relation_labels) else relations
     else:
-        tokenizer = open_tokenizer(name)
+        tokenizer = open_tokenizer(folder)
     reach = tokenizer.model_max_length
     if reach > getattr(config, "max_position_embeddings", reach):
         reach = config.max_position_embeddings - 2  # RoBERTa and its kin spend two positions on padding
     settings = {"max_length": min(_LONGEST_DEFAULT_WINDOW, reach), **settings, **recipe.processor}
     if settings["max_length"] > reach:
-        raise InputError(
-            f"max_length is {settings['max_length']}, but {name} reads at most {reach} subwords."
-        )
+        raise InputError(f"max_length is {settings['max_length']}, but {name} reads at most {reach} subwords.")
     return ArgumentMiningProcessor(tokenizer, types, relations or [_PLACEHOLDER_RELATION], **settings)
 
 
 def build_model(recipe: Recipe, processor: ArgumentMiningProcessor) -> Any:
     """New heads over the base model. From an earlier model of ours, every head that still fits is kept."""
     name = base_model_name(recipe)
-    text_config = open_config(locate_base(name))
+    text_config = open_config(find_base(name))
     model_class, settings = MODELS[recipe.model_type or DEFAULT_MODEL_TYPE], {}
     if isinstance(text_config, ArgumentMiningConfig):
         same_kind = [model for model in MODELS.values() if model.config_class is type(text_config)]
@@ -126,9 +121,7 @@ def choose_trainable(model: Any, recipe: Recipe, *, bfloat16: bool) -> tuple[Any
         return model, frozen
 
     linears = {
-        f"backbone.{name}": module
-        for name, module in model.backbone.named_modules()
-        if isinstance(module, nn.Linear)
+        f"backbone.{name}": module for name, module in model.backbone.named_modules() if isinstance(module, nn.Linear)
     }
     adapter = LoraConfig(
         r=recipe.lora_rank,
@@ -148,16 +141,13 @@ def choose_trainable(model: Any, recipe: Recipe, *, bfloat16: bool) -> tuple[Any
 
 def _inherit_heads(model: Any, earlier: Any) -> None:
     same_labels = all(
-        getattr(model.config, kind) == getattr(earlier.config, kind)
-        for kind in ("component_labels", "relation_labels")
+        getattr(model.config, kind) == getattr(earlier.config, kind) for kind in ("component_labels", "relation_labels")
     )
     own = model.state_dict()
     fitting = {
         name: weight
         for name, weight in earlier.state_dict().items()
-        if name in own
-        and own[name].shape == weight.shape
-        and (same_labels or not name.startswith(model.label_weights))
+        if name in own and own[name].shape == weight.shape and (same_labels or not name.startswith(model.label_weights))
     }
     model.load_state_dict(fitting, strict=False)
 

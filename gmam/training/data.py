@@ -38,9 +38,7 @@ def load_splits(recipe: Recipe, train_data: Data | None = None, eval_data: Data 
         if recipe.max_train_documents is None and dev is None:
             dev = corpus["dev"]
     else:
-        raise InputError(
-            "There is nothing to train on. Give --train_data PATH, or a recipe that names a corpus."
-        )
+        raise InputError("There is nothing to train on. Give --train_data PATH, or a recipe that names a corpus.")
 
     if recipe.max_train_documents is not None:
         train = random.Random(0).sample(train, min(recipe.max_train_documents, len(train)))
@@ -76,9 +74,7 @@ def find_copies(documents: Iterable[Document]) -> list[list[str]]:
     return [ids for ids in by_text.values() if len(ids) > 1]
 
 
-def change_labels(
-    documents: Sequence[Document], renames: Mapping[str, str], drops: Sequence[str]
-) -> list[Document]:
+def change_labels(documents: Sequence[Document], renames: Mapping[str, str], drops: Sequence[str]) -> list[Document]:
     """Rename, and so merge, or drop labels of components and relations. A dropped component takes its relations."""
     labels = {item["label"] for document in documents for kind in UNTYPED for item in document[kind]}
     refuse_unknown([*renames, *drops], labels, "label")
@@ -88,16 +84,12 @@ def change_labels(
 
     changed = []
     for document in documents:
-        kept = [
-            index for index, component in enumerate(document["components"]) if component["label"] not in drops
-        ]
+        kept = [index for index, component in enumerate(document["components"]) if component["label"] not in drops]
         positions = {index: position for position, index in enumerate(kept)}
         relations = [
             renamed(relation, "relations") | {end: positions[relation[end]] for end in ("source", "target")}
             for relation in document["relations"]
-            if relation["label"] not in drops
-            and relation["source"] in positions
-            and relation["target"] in positions
+            if relation["label"] not in drops and relation["source"] in positions and relation["target"] in positions
         ]
         components = [renamed(document["components"][index], "components") for index in kept]
         changed.append({**document, "components": components, "relations": relations})

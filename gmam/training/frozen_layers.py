@@ -65,9 +65,7 @@ class _FrozenOutputs:
 
 
 @contextmanager
-def cache_frozen_layers(
-    encoder: nn.Module, layers: Sequence[nn.Module], *, every_layer: bool
-) -> Iterator[None]:
+def cache_frozen_layers(encoder: nn.Module, layers: Sequence[nn.Module], *, every_layer: bool) -> Iterator[None]:
     """Inside, `layers` run once for each text. `every_layer` keeps each one's output, not only the top one's."""
     if not layers:
         yield

@@ -27,8 +27,7 @@ def inspect_splits(splits: Splits, processor: Any) -> dict[str, Any]:
             problem["documents"].append(document["id"])
 
     sides = [
-        {**document, "id": (index >= len(splits.train), document["id"])}
-        for index, document in enumerate(documents)
+        {**document, "id": (index >= len(splits.train), document["id"])} for index, document in enumerate(documents)
     ]
     copies: list[Any] = find_copies(sides)
     return {
@@ -48,8 +47,10 @@ def inspect_splits(splits: Splits, processor: Any) -> dict[str, Any]:
 def describe(report: dict[str, Any]) -> str:
     counts, words = report["documents"], report["words"]
     lines = [
-        f"Documents: {counts['train']:,} to train on, {counts['dev']:,} for dev; {report['without_components']:,} have no components.",
-        f"Words: {words['least']:,} to {words['most']:,}, median {words['median']:,g}; {report['windowed']:,} text(s) need several windows.",
+        f"Documents: {counts['train']:,} to train on, {counts['dev']:,} for dev; "
+        f"{report['without_components']:,} have no components.",
+        f"Words: {words['least']:,} to {words['most']:,}, median {words['median']:,g}; "
+        f"{report['windowed']:,} text(s) need several windows.",
     ]
     for kind in ("component", "relation"):
         labels = ", ".join(f"{label!r} {count:,}" for label, count in report[f"{kind}_labels"].items())
@@ -59,9 +60,7 @@ def describe(report: dict[str, Any]) -> str:
         ("shared_between_splits", "Texts in both train and dev, which flatter dev scores"),
     ):
         if report[key]:
-            lines.append(
-                f"{title}: {len(report[key]):,} ({_some([' = '.join(ids) for ids in report[key]])})."
-            )
+            lines.append(f"{title}: {len(report[key]):,} ({_some([' = '.join(ids) for ids in report[key]])}).")
     for kind, problem in report["problems"].items():
         lines.append(
             f"{kind.capitalize()}: {problem['count']:,}, {problem['outcome']} (in {_some(problem['documents'])})."

@@ -12,9 +12,7 @@ _SECONDS_BETWEEN_UPDATES_IN_A_FILE = 60
 class Progress(TrainerCallback):
     bar: Any = None
 
-    def on_train_begin(
-        self, args: TrainingArguments, state: TrainerState, control: Any, **kwargs: Any
-    ) -> None:
+    def on_train_begin(self, args: TrainingArguments, state: TrainerState, control: Any, **kwargs: Any) -> None:
         interval = 0.5 if sys.stderr.isatty() else _SECONDS_BETWEEN_UPDATES_IN_A_FILE
         self.bar = tqdm(
             desc="Training",
@@ -33,9 +31,7 @@ class Progress(TrainerCallback):
     def on_log(self, args: TrainingArguments, state: TrainerState, control: Any, **kwargs: Any) -> None:
         shown = {name: value for name, value in kwargs["logs"].items() if name.endswith(("loss", "f1"))}
         if state.is_local_process_zero and "train_loss" not in shown:
-            figures = ", ".join(
-                f"{name.replace('eval_', 'dev ')} {value:.3g}" for name, value in shown.items()
-            )
+            figures = ", ".join(f"{name.replace('eval_', 'dev ')} {value:.3g}" for name, value in shown.items())
             tqdm.write(f"epoch {state.epoch or 0:.3g}: {figures}", file=sys.stderr)
 
     def on_train_end(self, args: TrainingArguments, state: TrainerState, control: Any, **kwargs: Any) -> None:

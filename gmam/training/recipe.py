@@ -36,6 +36,7 @@ class Recipe:
     frozen_share: float = 1 / 3
     batch_tokens: int | None = 700
     tune: bool = True
+    average_checkpoints: int = 3
     ensemble_checkpoints: int = 1
     keep_adapter: bool = False
     keep_checkpoints: bool = False
@@ -47,26 +48,25 @@ class Recipe:
     training: dict[str, Any] = field(default_factory=dict)
     search: dict[str, Any] = field(default_factory=dict)
 
+    @property
+    def checkpoints_used(self) -> int:
+        """An ensemble keeps its members apart, in place of averaging their weights."""
+        return self.ensemble_checkpoints if self.ensemble_checkpoints > 1 else self.average_checkpoints
+
     def updated(self, changes: Mapping[str, Any]) -> "Recipe":
         return Recipe(**_merge(dataclasses.asdict(self), changes))
 
     def __post_init__(self) -> None:
         for name, kind in get_type_hints(Recipe).items():
             value = getattr(self, name)
-            expected = (
-                get_origin(kind)
-                if get_origin(kind) in (list, dict)
-                else int | float
-                if kind is float
-                else kind
-            )
+            expected = get_origin(kind) if get_origin(kind) in (list, dict) else int | float if kind is float else kind
             if not isinstance(value, expected):  # type: ignore[arg-type]
-                raise InputError(
-                    f"The setting {name} must be {getattr(kind, '__name__', kind)}, not {value!r}."
-                )
+                raise InputError(f"The setting {name} must be {getattr(kind, '__name__', kind)}, not {value!r}.")
         for name in ("trimmings", "frozen_share"):
             if not 0 <= getattr(self, name) <= 1:
                 raise InputError(f"The setting {name} must lie between 0 and 1.")
+        if min(self.average_checkpoints, self.ensemble_checkpoints) < 1:
+            raise InputError("average_checkpoints and ensemble_checkpoints must be 1 or more.")
         if self.keep_adapter and (not self.lora_rank or self.ensemble_checkpoints > 1):
             raise InputError("keep_adapter needs a LoRA run with one model: set lora_rank, and no ensemble.")
 
@@ -84,9 +84,7 @@ def parse_yaml(source: str | bytes) -> Any:
     return yaml.load(source, Loader=_Loader)
 
 
-def make_recipe(
-    path: str | os.PathLike[str] | None = None, overrides: Mapping[str, Any] | None = None
-) -> Recipe:
+def make_recipe(path: str | os.PathLike[str] | None = None, overrides: Mapping[str, Any] | None = None) -> Recipe:
     """The recipe in a YAML file, if any, under `overrides`. A name that no recipe has is a TrainingArguments one."""
     known = {setting.name for setting in dataclasses.fields(Recipe)}
     settings = {} if path is None else _read(Path(path), known)

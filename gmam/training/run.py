@@ -4,6 +4,7 @@ import dataclasses
 import json
 import logging
 import os
+import shutil
 import time
 from functools import partial
 from pathlib import Path
@@ -16,6 +17,7 @@ from gmam.hub.export import export, save_standalone
 from gmam.hub.folders import open_model, save_settings, shrink_adapter
 from gmam.hub.loading import RUN_FILE
 from gmam.training.arguments import fit_schedule, make_arguments
+from gmam.training.averaging import average_checkpoints
 from gmam.training.building import build_model, build_processor, choose_trainable
 from gmam.training.data import Data, Splits, load_splits
 from gmam.training.frozen_layers import cache_frozen_layers
@@ -77,7 +79,7 @@ def _run(plan: Recipe, splits: Splits, overwrite: bool) -> dict[str, Any]:
         processing_class=processor,
         batch_tokens=plan.batch_tokens,
         trimmings=plan.trimmings,
-        keep_best=plan.ensemble_checkpoints,
+        keep_best=plan.checkpoints_used,
         tune_threshold=plan.tune,
         callbacks=[Progress()],
     )
@@ -100,10 +102,9 @@ def _run(plan: Recipe, splits: Splits, overwrite: bool) -> dict[str, Any]:
     if not arguments.should_save:
         return {}
 
-    record = _describe(plan, splits, trainer) | {
-        "seconds": None if resume else round(time.monotonic() - started)
-    }
-    checkpoints = trainer.best_checkpoints()[: plan.ensemble_checkpoints]
+    record = _describe(plan, splits, trainer) | {"seconds": None if resume else round(time.monotonic() - started)}
+    checkpoints = trainer.best_checkpoints()[: plan.checkpoints_used]
+    record["checkpoints"] = [path.name for path in checkpoints]
     del trainer, model, parser, frozen
     _save_final_model(checkpoints, workspace.new_staging_folder(), plan, splits, record, arguments.device)
     workspace.finish(keep_checkpoints=plan.keep_checkpoints)
@@ -121,14 +122,10 @@ def _run(plan: Recipe, splits: Splits, overwrite: bool) -> dict[str, Any]:
 
 def _describe(recipe: Recipe, splits: Splits, trainer: ArgumentMiningTrainer) -> dict[str, Any]:
     settings = {
-        key: value
-        for key, value in dataclasses.asdict(recipe).items()
-        if not key.endswith(("_data", "base_model"))
+        key: value for key, value in dataclasses.asdict(recipe).items() if not key.endswith(("_data", "base_model"))
     }
     settings["training"] = {
-        key: value
-        for key, value in recipe.training.items()
-        if not key.endswith(("_dir", "_token", "_checkpoint"))
+        key: value for key, value in recipe.training.items() if not key.endswith(("_dir", "_token", "_checkpoint"))
     }
     return trainer.describe_run(splits.name) | {"recipe": settings}
 
@@ -137,7 +134,9 @@ def _save_final_model(
     checkpoints: list[Path], folder: Path, recipe: Recipe, splits: Splits, record: dict[str, Any], device: Any
 ) -> None:
     """The model is read back from disk before tuning, so that its dev scores are those of the saved weights."""
-    adapter = folder / "adapter"
+    adapter, mean = folder / "adapter", folder / "mean"
+    if recipe.ensemble_checkpoints == 1 and len(checkpoints) > 1:
+        checkpoints = [average_checkpoints(checkpoints, mean)]
     if recipe.keep_adapter:
         shrink_adapter(checkpoints[0], adapter)
         checkpoints = [adapter]
@@ -163,3 +162,5 @@ def _save_final_model(
     for place in (folder, adapter) if recipe.keep_adapter else (folder,):
         (place / RUN_FILE).write_text(json.dumps(record, indent=2) + "\n", encoding="utf-8")
     save_standalone(model, processor, folder, Path(recipe.training["output_dir"]).resolve().name)
+    del model
+    shutil.rmtree(mean, ignore_errors=True)

@@ -44,7 +44,5 @@ def search(recipe: Recipe, run: Callable[[Recipe], dict[str, Any]]) -> dict[str,
             raise InputError("A search needs dev data: give --eval_data, or more training documents.")
         study.tell(trial, scores["mean_f1"])
         records.append(record)
-    logger.info(
-        f"The best trial is {folder / f'trial-{study.best_trial.number}'}; its {RUN_FILE} has its settings."
-    )
+    logger.info(f"The best trial is {folder / f'trial-{study.best_trial.number}'}; its {RUN_FILE} has its settings.")
     return records[study.best_trial.number]

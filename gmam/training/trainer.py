@@ -40,6 +40,8 @@ class ArgumentMiningTrainer(Trainer):
 
     loss_is_scaled_for_ga = True
     processing_class: Any
+    eval_dataset: Any
+    parser: Any  # the model, outside any adapter's wrapper
 
     def __init__(
         self,
@@ -68,9 +70,7 @@ class ArgumentMiningTrainer(Trainer):
                 seed=args.seed if args.data_seed is None else args.data_seed,
             )
         dev: Any = None if eval_dataset is None else _as_documents(eval_dataset)
-        args._n_gpu = min(
-            args.n_gpu, 1
-        )  # several GPUs take a process each; DataParallel can't split these losses
+        args._n_gpu = min(args.n_gpu, 1)  # several GPUs take a process each; DataParallel can't split these losses
         super().__init__(model, args, train_dataset=batches, eval_dataset=dev, **kwargs)
         self.keep_best, self.tune_threshold = keep_best, tune_threshold
         self.parser = model.get_base_model() if isinstance(model, PeftModel) else model
@@ -84,13 +84,11 @@ class ArgumentMiningTrainer(Trainer):
         loader: Any = DataLoader(self.train_dataset, collate_fn=_only, generator=torch.Generator())  # type: ignore[arg-type]
         return self.accelerator.prepare(loader)
 
-    def get_batch_samples(
-        self, epoch_iterator: Iterator[Any], num_batches: int, device: Any
-    ) -> tuple[list[Any], Any]:
+    def get_batch_samples(self, epoch_iterator: Iterator[Any], num_batches: int, device: Any) -> tuple[list[Any], Any]:
         """A step's batches, and their targets over all ranks, so that the step equals one large batch."""
         batches = [batch for _, batch in zip(range(num_batches), epoch_iterator, strict=False)]
         counts = [self.parser.count_targets(batch) for batch in batches]
-        totals = {name: sum(count[name] for count in counts).to(device) for name in counts[0]}
+        totals = {name: torch.stack([count[name] for count in counts]).sum().to(device) for name in counts[0]}
         return batches, self.accelerator.reduce(totals, "sum")
 
     def compute_loss(
@@ -119,9 +117,7 @@ class ArgumentMiningTrainer(Trainer):
     ) -> dict[str, float]:
         """Decode the documents, and score their graphs."""
         _, scores = self._score(self.eval_dataset if eval_dataset is None else eval_dataset)
-        metrics = {
-            f"{metric_key_prefix}_{name}": value for name, value in scores.items() if name.endswith("f1")
-        }
+        metrics = {f"{metric_key_prefix}_{name}": value for name, value in scores.items() if name.endswith("f1")}
         self.log(metrics)
         self.control = self.callback_handler.on_evaluate(self.args, self.state, self.control, metrics)
         return metrics
@@ -132,9 +128,7 @@ class ArgumentMiningTrainer(Trainer):
         sign = 1 if self.args.greater_is_better else -1
         scores = {entry["step"]: sign * entry[key] for entry in self.state.log_history if key in entry}
         saved = finished_checkpoints(Path(str(self.args.output_dir)))
-        return [
-            saved[step] for step in sorted(saved, key=lambda s: (scores.get(s, -torch.inf), s), reverse=True)
-        ]
+        return [saved[step] for step in sorted(saved, key=lambda s: (scores.get(s, -torch.inf), s), reverse=True)]
 
     def push_to_hub(self, commit_message: str | None = None, token: str | None = None, **kwargs: Any) -> Any:  # type: ignore[override]
         """Publish the model as it stands, as `hub_model_id`: merged, with its best threshold on dev."""
@@ -167,7 +161,6 @@ class ArgumentMiningTrainer(Trainer):
             },
             "epochs": round(self.state.epoch or 0, 2),
             "steps": self.state.global_step,
-            "best_step": self.state.best_global_step,
             "scores": {},
         }
 

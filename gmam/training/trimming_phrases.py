@@ -197,8 +197,7 @@ _RULES = {
 }
 
 RULES = {
-    name: [line.strip().replace("\\n", "\n") for line in lines.strip().splitlines()]
-    for name, lines in _RULES.items()
+    name: [line.strip().replace("\\n", "\n") for line in lines.strip().splitlines()] for name, lines in _RULES.items()
 }
 
 _INNERMOST_CHOICE = re.compile(r"\[([^\[\]]*)\]")

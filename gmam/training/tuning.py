@@ -35,9 +35,7 @@ def best_threshold(
     curve = [score_at(gold, predicted, threshold, given_spans=given_spans)[key] for threshold in _THRESHOLDS]
     nearby = [curve[max(0, index - _SMOOTHING) : index + _SMOOTHING + 1] for index in range(len(curve))]
     smooth = [sum(values) / len(values) for values in nearby]
-    best = [
-        threshold for threshold, value in zip(_THRESHOLDS, smooth, strict=True) if value >= max(smooth) - 1e-9
-    ]
+    best = [threshold for threshold, value in zip(_THRESHOLDS, smooth, strict=True) if value >= max(smooth) - 1e-9]
     threshold = best[len(best) // 2] if any(curve) else default
     return threshold, score_at(gold, predicted, threshold, given_spans=given_spans)
 
@@ -46,19 +44,13 @@ def score_at(
     gold: Sequence[Document], predicted: Sequence[Document], threshold: float, *, given_spans: bool
 ) -> dict[str, float]:
     """The headline scores with weaker links dropped. `mean_f1` chooses checkpoints."""
-    kept = [
-        {**doc, "relations": [r for r in doc["relations"] if r["score"] >= threshold]} for doc in predicted
-    ]
+    kept = [{**doc, "relations": [r for r in doc["relations"] if r["score"] >= threshold]} for doc in predicted]
     ids = {document["id"] for document in kept}
     gold = [document for document in gold if document["id"] in ids]
     scores = score_given_spans(gold, kept) if given_spans else score(gold, kept)
     if "type_f1_without_reference" in scores:  # CDCP's one `reference` would be a fifth of the type score
         scores["mean_f1"] = (scores["link_f1"] + scores["type_f1_without_reference"]) / 2
-    return {
-        name: value
-        for name, value in scores.items()
-        if name.endswith(("precision", "recall")) or "f1" in name
-    }
+    return {name: value for name, value in scores.items() if name.endswith(("precision", "recall")) or "f1" in name}
 
 
 def tune(pipeline: Any, documents: Sequence[Document]) -> None:
@@ -94,9 +86,7 @@ def _fit_calibration(pipeline: Any, documents: Sequence[Document]) -> dict[str, 
     cases: dict[str, list[tuple[float, bool]]] = {"boundary": [], "label": [], "link": []}
     for indices in batches_by_length([len(window.input_ids) for window in windows], _BATCH_TOKENS):
         batch = [windows[index] for index in indices]
-        tensors = {
-            name: value.to(model.device) for name, value in processor.collate(batch, spans=given).items()
-        }
+        tensors = {name: value.to(model.device) for name, value in processor.collate(batch, spans=given).items()}
         with torch.inference_mode():
             graphs = model.propose(**{"spans": None, **tensors}, num_beams=None)
         for window, graph in zip(batch, graphs, strict=True):
@@ -113,18 +103,14 @@ def _fit_calibration(pipeline: Any, documents: Sequence[Document]) -> dict[str, 
                 for link in graph.links
                 if link.source in right and link.target in right
             ]
-    return {
-        name: fit_platt(found) for name, found in cases.items() if len({right for _, right in found}) == 2
-    }
+    return {name: fit_platt(found) for name, found in cases.items() if len({right for _, right in found}) == 2}
 
 
 def fit_platt(cases: Sequence[tuple[float, bool]]) -> list[float]:
     """The slope and offset that best turn probabilities into chances, held near 1 and 0 when cases are few."""
     logits = torch.tensor([logit(probability) for probability, _ in cases], dtype=torch.float64)
     outcomes = torch.tensor([float(right) for _, right in cases], dtype=torch.float64)
-    parameters = torch.zeros(
-        2, dtype=torch.float64, requires_grad=True
-    )  # the slope's logarithm, and the offset
+    parameters = torch.zeros(2, dtype=torch.float64, requires_grad=True)  # the slope's logarithm, and the offset
     optimizer = torch.optim.LBFGS([parameters], max_iter=100, line_search_fn="strong_wolfe")
 
     def closure() -> torch.Tensor:

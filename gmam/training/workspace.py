@@ -40,30 +40,22 @@ class Workspace:
     def __init__(self, folder: Path, recipe: Recipe, splits: Splits) -> None:
         self.folder = folder
         settings = dataclasses.asdict(recipe) | {"train_data": None, "eval_data": None}
-        settings["training"] = {
-            key: value for key, value in recipe.training.items() if key not in _INCIDENTAL
-        }
+        settings["training"] = {key: value for key, value in recipe.training.items() if key not in _INCIDENTAL}
         data = json.dumps([splits.train, splits.dev], sort_keys=True, default=str).encode()
-        self.identity = json.dumps(
-            {"recipe": settings, "data": hashlib.sha256(data).hexdigest()}, sort_keys=True
-        )
+        self.identity = json.dumps({"recipe": settings, "data": hashlib.sha256(data).hexdigest()}, sort_keys=True)
 
     def check(self, *, overwrite: bool) -> None:
         if overwrite or self._holds_this_run():
             return
         if (self.folder / "config.json").exists():
-            raise InputError(
-                f"{self.folder} holds a finished model. Choose another --output_dir, or add --overwrite."
-            )
+            raise InputError(f"{self.folder} holds a finished model. Choose another --output_dir, or add --overwrite.")
         if finished_checkpoints(self.folder):
             raise InputError(
                 f"{self.folder} holds an unfinished run with other data or settings. Repeat its command to resume "
                 "it, choose another --output_dir, or add --overwrite."
             )
         if self.folder.exists() and not (self.folder / _UNFINISHED).exists() and any(self.folder.iterdir()):
-            raise InputError(
-                f"{self.folder} already holds files. Choose another --output_dir, or add --overwrite."
-            )
+            raise InputError(f"{self.folder} already holds files. Choose another --output_dir, or add --overwrite.")
 
     def begin(self) -> None:
         """An earlier model stays until the new one is whole; another run's checkpoints go now."""

@@ -148,9 +148,7 @@ def test_a_bad_json_line_costs_only_itself(tmp_path, bad, position):
 
 
 def test_half_an_emoji_is_replaced_without_moving_offsets(tmp_path):
-    assert read(write(tmp_path, "a.jsonl", r'{"id": 1, "text": "\ud83d\ude8c \ud83d"}')) == [
-        ("1", "🚌 \ufffd")
-    ]
+    assert read(write(tmp_path, "a.jsonl", r'{"id": 1, "text": "\ud83d\ude8c \ud83d"}')) == [("1", "🚌 \ufffd")]
 
 
 def test_repeated_ids_are_kept_and_reported(tmp_path, caplog):
@@ -172,9 +170,7 @@ def test_the_limit_on_a_text(tmp_path):
 
 def test_the_limit_on_nesting(tmp_path):
     def nested(depth):
-        return write(
-            tmp_path, "a.json", '{"text": "Yes", "x": ' + "[" * (depth - 1) + "]" * (depth - 1) + "}"
-        )
+        return write(tmp_path, "a.json", '{"text": "Yes", "x": ' + "[" * (depth - 1) + "]" * (depth - 1) + "}")
 
     assert read(nested(100)) == [("a-1", "Yes")]
     with pytest.raises(InputError, match="over 100 levels"):

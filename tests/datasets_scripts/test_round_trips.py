@@ -36,18 +36,14 @@ labels = st.sampled_from(["claim", "Major Claim", "stützt", "attack", "a:b", "U
 def documents(draw):
     text = "".join(draw(texts))
     offsets = st.integers(0, len(text))
-    extents = [
-        (a, b) for a, b in draw(st.lists(st.tuples(offsets, offsets), max_size=8)) if text[a:b].strip()
-    ]
+    extents = [(a, b) for a, b in draw(st.lists(st.tuples(offsets, offsets), max_size=8)) if text[a:b].strip()]
     spans = [{"start": start, "end": end, "label": draw(labels)} for start, end in extents]
     document = make_document({"id": "d1", "text": text, "components": spans}, "test")
     document["components"].sort(key=lambda component: (component["start"], component["end"]))
     if spans:
         index = st.integers(0, len(spans) - 1)
         links = draw(st.lists(st.tuples(index, index, labels), max_size=4, unique=True))
-        document["relations"] = [
-            dict(zip(("source", "target", "label"), link, strict=True)) for link in links
-        ]
+        document["relations"] = [dict(zip(("source", "target", "label"), link, strict=True)) for link in links]
     return document
 
 

@@ -23,12 +23,8 @@ def document(*sentences, links=(), id="d", **others):
         }
         for sentence in sentences
     ]
-    relations = [
-        {"source": source, "target": target, "label": "reason", "score": 0.5} for source, target in links
-    ]
-    return make_document(
-        {"id": id, "text": text, "components": components, "relations": relations, **others}, "test"
-    )
+    relations = [{"source": source, "target": target, "label": "reason", "score": 0.5} for source, target in links]
+    return make_document({"id": id, "text": text, "components": components, "relations": relations, **others}, "test")
 
 
 def printed(documents, format, capsys):
@@ -54,9 +50,7 @@ def test_the_format_follows_the_flag_then_the_extension_then_the_terminal(monkey
 
 def test_the_tree_shows_shared_reasons_and_cycles_once(capsys):
     links = [(1, 0), (2, 0), (2, 1), (3, 4), (4, 3)]
-    assert printed(
-        [document("A.", "B.", "C.", "D.", "E.", links=links), document(id="e")], "text", capsys
-    ) == (
+    assert printed([document("A.", "B.", "C.", "D.", "E.", links=links), document(id="e")], "text", capsys) == (
         "d\n"
         "  [claim 0.90] A.\n"
         "  ├─ reason 0.50: [claim 0.90] B.\n"

@@ -15,13 +15,12 @@ PAPER = {
     "span_context": False,
     "type_feedback": False,
     "pair_mlp_size": 0,
+    "target_competition": False,
     "recurrent_dropout": 0.3,
 }
 
 
-@pytest.mark.parametrize(
-    "settings", [{}, PAPER, {**PAPER, "task_specific": False, "word_features": "embeddings"}]
-)
+@pytest.mark.parametrize("settings", [{}, PAPER, {**PAPER, "task_specific": False, "word_features": "embeddings"}])
 def test_a_batchs_losses_are_the_sum_of_its_texts(settings):
     documents = [*tiny.corpus()[:2], tiny.annotate("Nothing here."), tiny.annotate(("One.", "claim"))]
     model = tiny.model("biaffine", **settings)
@@ -33,16 +32,14 @@ def test_a_batchs_losses_are_the_sum_of_its_texts(settings):
 def test_labels_are_learned_on_gold_edges_only():
     document = tiny.corpus()[0]
     losses = [
-        tiny.model("biaffine")(**tiny.gold_batch([one])).loss_sums
-        for one in (document, {**document, "relations": []})
+        tiny.model("biaffine")(**tiny.gold_batch([one])).loss_sums for one in (document, {**document, "relations": []})
     ]
     assert losses[0]["label"] > 0 == losses[1]["label"]
 
 
 def test_in_the_papers_setting_a_span_is_read_without_its_context():
     batches = [
-        tiny.gold_batch([tiny.annotate(opening, ("Keep the ferry.", "claim"))])
-        for opening in ("", "Hello there. ")
+        tiny.gold_batch([tiny.annotate(opening, ("Keep the ferry.", "claim"))]) for opening in ("", "Hello there. ")
     ]
     for settings, is_alone in ((PAPER, True), ({}, False)):
         model = tiny.model("biaffine", **settings)
@@ -53,9 +50,7 @@ def test_every_head_weight_gets_a_gradient_under_recurrent_dropout():
     model = tiny.model("biaffine", **PAPER).train()
     model(**tiny.gold_batch(tiny.corpus()[:4])).loss.backward()
     assert not model.backbone.training
-    assert [
-        name for name, weight in model.named_parameters() if "backbone" not in name and weight.grad is None
-    ] == []
+    assert [name for name, weight in model.named_parameters() if "backbone" not in name and weight.grad is None] == []
 
 
 def test_an_ensemble_averages_scores_before_decoding():
@@ -66,9 +61,5 @@ def test_an_ensemble_averages_scores_before_decoding():
     graph = members[0].average_with(members[1:]).predict(**batch)[0]
     assert [span.label_score for span in graph.spans] == pytest.approx(expected.tolist())
 
-    twins = ArgumentMiningPipeline(
-        model=members[0].average_with(members[:1]), processor=tiny.processor(), device="cpu"
-    )
-    assert_same_graph(
-        twins("Keep the ferry. We need it."), tiny.pipeline("biaffine")("Keep the ferry. We need it.")
-    )
+    twins = ArgumentMiningPipeline(model=members[0].average_with(members[:1]), processor=tiny.processor(), device="cpu")
+    assert_same_graph(twins("Keep the ferry. We need it."), tiny.pipeline("biaffine")("Keep the ferry. We need it."))

@@ -43,9 +43,7 @@ def test_the_segmenter_equals_enumeration(seed):
         taggings = every_tagging(scores[row], words)
         best = max(taggings, key=taggings.get)
         assert tuple(tuple(span) for span in spans[row].tolist() if span[0] >= 0) == best
-        chances = dict(
-            zip(taggings, torch.stack(list(taggings.values())).softmax(dim=0).tolist(), strict=True)
-        )
+        chances = dict(zip(taggings, torch.stack(list(taggings.values())).softmax(dim=0).tolist(), strict=True))
         marginals = [sum(chance for tagging, chance in chances.items() if span in tagging) for span in best]
         assert probabilities[row] == pytest.approx(marginals, abs=1e-5)
         expected_loss -= torch.tensor(chances[best]).log()
@@ -67,12 +65,8 @@ def test_the_best_forest_equals_enumeration(seed):
     nodes = range(2 + seed % 4)
     gains = {pair: torch.randn(()).item() + 0.5 for pair in itertools.permutations(nodes, 2)}
     choices = itertools.product(*([None, *(other for other in nodes if other != node)] for node in nodes))
-    graphs = (
-        {node: target for node, target in enumerate(choice) if target is not None} for choice in choices
-    )
-    assert best_forest(gains) == max(
-        filter(is_forest, graphs), key=lambda graph: sum(map(gains.get, graph.items()))
-    )
+    graphs = ({node: target for node, target in enumerate(choice) if target is not None} for choice in choices)
+    assert best_forest(gains) == max(filter(is_forest, graphs), key=lambda graph: sum(map(gains.get, graph.items())))
 
 
 def test_the_biaffine_layer_equals_a_double_loop():

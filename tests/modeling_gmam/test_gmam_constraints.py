@@ -16,13 +16,9 @@ quick = settings(max_examples=60, derandomize=True, deadline=None)
 
 
 def allowed(written, words, **options):
-    processor = ConstrainedPointerLogitsProcessor(
-        LAYOUT, GMAMConfig(**options), torch.tensor([words]), WORD + words
-    )
+    processor = ConstrainedPointerLogitsProcessor(LAYOUT, GMAMConfig(**options), torch.tensor([words]), WORD + words)
     return (
-        processor.constrain(torch.tensor([written], dtype=torch.long), torch.tensor([0]))[0][0]
-        .nonzero()[:, 0]
-        .tolist()
+        processor.constrain(torch.tensor([written], dtype=torch.long), torch.tensor([0]))[0][0].nonzero()[:, 0].tolist()
     )
 
 
@@ -31,8 +27,7 @@ def test_table_1_of_the_paper():
     target = torch.tensor([[WORD + 2, WORD + 4, TYPE + 1, WORD + 9, WORD + 13, TYPE + 2, RELATION]])
     q = proxy_distributions(LAYOUT, target, torch.tensor([15]), WORD + 15, one_word=False)[0].int().tolist()
     rows = [
-        " ".join("".join(map(str, part)) for part in (row[WORD:], row[TYPE:RELATION], row[RELATION:WORD]))
-        for row in q
+        " ".join("".join(map(str, part)) for part in (row[WORD:], row[TYPE:RELATION], row[RELATION:WORD])) for row in q
     ]
     assert rows == [
         "111111111111111 000 00",
@@ -104,9 +99,7 @@ def test_gold_targets_are_valid_and_read_back(graph, order):
             assert processor.constrain(targets[:, :step], torch.tensor([0]))[0][0, targets[0, step]]
 
     read = read_graph(LAYOUT, targets[0].tolist(), [0.0] * targets.shape[1])
-    assert [((span.first, span.last), span.label) for span in read.spans] == list(
-        zip(spans, labels, strict=True)
-    )
+    assert [((span.first, span.last), span.label) for span in read.spans] == list(zip(spans, labels, strict=True))
     assert {(link.source, link.target): link.label for link in read.links} == links
 
 

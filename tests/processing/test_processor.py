@@ -1,4 +1,5 @@
 import os
+from pathlib import Path
 
 import pytest
 from transformers import AutoTokenizer
@@ -18,30 +19,22 @@ def through_tuples(processor, document):
     windows, graphs = processor.encode_gold(document)[0], []
     for window in windows:
         batch = processor.collate([window], labels=True)
-        sequence = make_targets(layout, batch["spans"], batch["span_labels"], batch["links"], "source")[
-            0
-        ].tolist()
+        sequence = make_targets(layout, batch["spans"], batch["span_labels"], batch["links"], "source")[0].tolist()
         graphs.append(read_graph(layout, sequence, [0.0] * len(sequence)))
     return processor.make_document(document, windows, graphs)
 
 
-@pytest.mark.parametrize(
-    ("name", "settings"), [("cdcp", {}), ("aae", {"unit": "paragraph", "skip_title": True})]
-)
+@pytest.mark.parametrize(("name", "settings"), [("cdcp", {}), ("aae", {"unit": "paragraph", "skip_title": True})])
 def test_gold_survives_the_trip_through_tuples(name, settings):
     folder = os.environ.get("GMAM_CORPORA")
-    if not folder or not any(
-        entry.lower().startswith({"cdcp": "cdcp", "aae": "argument"}[name]) for entry in os.listdir(folder)
-    ):  # noqa: PTH208
+    if not folder or not any(Path(folder).glob({"cdcp": "cdcp*", "aae": "ArgumentAnnotatedEssays*"}[name])):
         pytest.skip(f"GMAM_CORPORA doesn't hold {name}")
     gold = read_corpus(name)["test"]
     types, relations = (
         sorted({item["label"] for doc in gold for item in doc[key]}) for key in ("components", "relations")
     )
     tokenizer = AutoTokenizer.from_pretrained("facebook/bart-base")
-    processor = ArgumentMiningProcessor(
-        tokenizer, [{"label": label} for label in types], relations, **settings
-    )
+    processor = ArgumentMiningProcessor(tokenizer, [{"label": label} for label in types], relations, **settings)
     scores = score(gold, [through_tuples(processor, document) for document in gold])
     print(name, scores["component_f1"], scores["relation_f1"])
     assert min(scores["component_f1"], scores["relation_f1"]) >= 99
@@ -49,19 +42,12 @@ def test_gold_survives_the_trip_through_tuples(name, settings):
 
 
 def test_windows_end_at_sentences_and_their_graphs_join_up():
-    parts = [
-        part
-        for claim in tiny.CLAIMS * 8
-        for part in ((claim, "claim"), " ", (tiny.SUPPORTS[0], "premise"), " ")
-    ]
+    parts = [part for claim in tiny.CLAIMS * 8 for part in ((claim, "claim"), " ", (tiny.SUPPORTS[0], "premise"), " ")]
     document = tiny.annotate(*parts, links=[(index + 1, index, "supports") for index in range(0, 64, 2)])
     processor = tiny.processor(max_length=64)
     windows, problems = processor.encode_gold(document)
     assert len(windows) > 5 and not problems
-    assert all(
-        len(window.input_ids) <= 64 and document["text"][window.words[-1].end - 1] == "."
-        for window in windows
-    )
+    assert all(len(window.input_ids) <= 64 and document["text"][window.words[-1].end - 1] == "." for window in windows)
     joined = through_tuples(processor, document)
     assert joined["flags"] == ["windowed"]
     assert score([document], [joined])["relation_f1"] == score([document], [joined])["component_f1"] == 100
@@ -122,15 +108,12 @@ def test_joined_forests_stay_a_forest():
             [Span(*span, 0, 1.0, 1.0) for span in window.spans],
             [Link(index, end, 0, 0.9, 0.9) for index in range(len(window.spans)) if index != end],
         )
-        for window, end in (
-            (window, (len(window.spans) - 1) * (number % 2)) for number, window in enumerate(windows)
-        )
+        for window, end in ((window, (len(window.spans) - 1) * (number % 2)) for number, window in enumerate(windows))
     ]
     counts = {}
     for forest in (False, True):
         sources = [
-            link["source"]
-            for link in processor.make_document(document, windows, stars, forest=forest)["relations"]
+            link["source"] for link in processor.make_document(document, windows, stars, forest=forest)["relations"]
         ]
         counts[forest] = len(sources) - len(set(sources))
     assert counts[False] > 0 == counts[True]

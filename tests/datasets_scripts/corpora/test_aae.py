@@ -37,12 +37,8 @@ def aae(source_of):
 
 
 def sizes(essays):
-    paragraphs = sum(
-        len([line for line in essay["text"].splitlines()[1:] if line.strip()]) for essay in essays
-    )
-    components, relations = (
-        sum(len(essay[kind]) for essay in essays) for kind in ("components", "relations")
-    )
+    paragraphs = sum(len([line for line in essay["text"].splitlines()[1:] if line.strip()]) for essay in essays)
+    components, relations = (sum(len(essay[kind]) for essay in essays) for kind in ("components", "relations"))
     return len(essays), paragraphs, components, relations
 
 

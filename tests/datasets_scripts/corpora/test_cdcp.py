@@ -61,9 +61,7 @@ def test_published_counts(cdcp):
 
 
 def test_no_text_is_in_both_train_and_dev(cdcp):
-    assert {document["text"] for document in cdcp["train"]}.isdisjoint(
-        document["text"] for document in cdcp["dev"]
-    )
+    assert {document["text"] for document in cdcp["train"]}.isdisjoint(document["text"] for document in cdcp["dev"])
 
 
 def test_the_dataset_holds_the_same_documents(cdcp, source_of):

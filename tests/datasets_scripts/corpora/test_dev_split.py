@@ -5,9 +5,7 @@ DOCUMENTS = [{"id": f"{number:02}"} for number in range(20)]
 
 def dev_ids(documents, copies=()):
     train, dev = split_off_dev(documents, copies)
-    assert sorted(document["id"] for document in train + dev) == sorted(
-        document["id"] for document in documents
-    )
+    assert sorted(document["id"] for document in train + dev) == sorted(document["id"] for document in documents)
     return {document["id"] for document in dev}
 
 

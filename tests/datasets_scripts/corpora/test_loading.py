@@ -71,9 +71,7 @@ def test_an_archive_a_folder_and_a_zip_in_a_zip_agree(tmp_path):
             "relations": [],
         }
     ]
-    assert (
-        corpus == read_corpus("cdcp", str(tmp_path / "folder")) == read_corpus("cdcp", tmp_path / "outer.zip")
-    )
+    assert corpus == read_corpus("cdcp", str(tmp_path / "folder")) == read_corpus("cdcp", tmp_path / "outer.zip")
 
 
 def test_a_local_copy_is_preferred(publisher, tmp_path, monkeypatch):

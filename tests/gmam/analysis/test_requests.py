@@ -40,9 +40,7 @@ def test_a_lead_in_with_no_items_is_no_request(annotate):
 
 def test_a_negative_lead_in_is_part_of_what_is_compared(annotate):
     document = annotate("The council must not:\n- close the pool", [("The council must not:", "policy")])
-    assert [request.wording for request in find_requests(document, 0, ["policy"])] == [
-        "Do not close the pool."
-    ]
+    assert [request.wording for request in find_requests(document, 0, ["policy"])] == ["Do not close the pool."]
 
 
 @pytest.mark.parametrize(
@@ -58,9 +56,7 @@ def test_a_colon_before_reasons_makes_no_lead_in(annotate, request_, rest):
 def test_with_other_labels_a_request_is_what_is_argued_for(annotate):
     parts = ["Keep the ferry.", "Nurses use it.", "It sails empty.", "Not at night."]
     components = list(zip(parts, ["Claim", "Premise", "Premise", "Premise"], strict=True))
-    document = annotate(
-        " ".join(parts), components, [(1, 0, "supports"), (2, 0, "attacks"), (3, 2, "attacks")]
-    )
+    document = annotate(" ".join(parts), components, [(1, 0, "supports"), (2, 0, "attacks"), (3, 2, "attacks")])
     (request,) = find_requests(document, 0, choose_request_labels([document]))
     assert request.text == parts[0]
     assert [(each.text, each.is_objection) for each in request.reasons] == [

@@ -93,9 +93,7 @@ def test_without_checks_nothing_is_grouped_on_trust(annotate, summarise):
 def test_reasons_are_grouped_under_their_request(annotate, summarise):
     reasons = ["Nurses need it to get home.", "Nurses need the bus to get home.", "Taxis cost too much."]
     documents = [
-        annotate(
-            f"Keep the bus. {reason}", [("Keep the bus.", "policy"), (reason, "fact")], [(1, 0, "reason")], id
-        )
+        annotate(f"Keep the bus. {reason}", [("Keep the bus.", "policy"), (reason, "fact")], [(1, 0, "reason")], id)
         for id, reason in zip("abc", reasons, strict=True)
     ]
     (request,) = summarise(documents)["requests"]
@@ -133,9 +131,7 @@ def test_a_campaign_is_counted_both_ways_even_where_the_model_missed_a_copy(anno
     summary = summarise(documents, copies_column="Copies")
     assert (summary["requests"][0]["count"], summary["requests"][0]["distinct"]) == (1202, 2)
     assert [summary["coverage"][name] for name in ["received", "analysed", "copies"]] == [1202, 2, 1200]
-    assert summary["campaigns"][0]["additions"] == [
-        {"document": "b", "sentences": ["I am ninety years old."]}
-    ]
+    assert summary["campaigns"][0]["additions"] == [{"document": "b", "sentences": ["I am ninety years old."]}]
 
 
 def test_a_model_that_cannot_be_loaded_is_one_line(tmp_path):

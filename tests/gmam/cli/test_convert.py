@@ -73,9 +73,7 @@ def test_converting_imports_no_heavy_library():
         "import sys; from gmam.cli.main import main; status = main(sys.argv[1:]);"
         "sys.exit(status or sorted({'torch', 'datasets', 'openpyxl'} & set(sys.modules)) or 0)"
     )
-    result = subprocess.run(
-        [sys.executable, "-c", script, "convert", SAMPLES / "survey.csv"], capture_output=True
-    )
+    result = subprocess.run([sys.executable, "-c", script, "convert", SAMPLES / "survey.csv"], capture_output=True)
     assert result.returncode == 0, result.stderr
 
 
@@ -92,9 +90,7 @@ class StandInHub(BaseHTTPRequestHandler):
             self.reply(200, {"url": address})
         elif "/preupload/" in self.path:
             paths = [file["path"] for file in json.loads(body)["files"]]
-            self.reply(
-                200, {"files": [{"path": p, "uploadMode": "regular", "shouldIgnore": False} for p in paths]}
-            )
+            self.reply(200, {"files": [{"path": p, "uploadMode": "regular", "shouldIgnore": False} for p in paths]})
         else:
             files = [line["value"] for line in map(json.loads, body.splitlines()) if line["key"] == "file"]
             self.server.files |= {file["path"]: base64.b64decode(file["content"]) for file in files}

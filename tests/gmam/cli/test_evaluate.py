@@ -47,9 +47,7 @@ def test_scoring_options(evaluate):
     assert evaluate("gold.jsonl run.jsonl --scorer morio")["relation_f1"] == 100
     assert evaluate("gold.jsonl run.jsonl --given-spans")["link_f1"] == 100
     assert evaluate("gold.jsonl run.jsonl --given-spans --threshold 0.5")["link_f1"] == 0
-    assert (
-        evaluate("gold.jsonl gold.jsonl --against run.jsonl")["against"]["component_f1"]["difference"] == 50
-    )
+    assert evaluate("gold.jsonl gold.jsonl --against run.jsonl")["against"]["component_f1"]["difference"] == 50
     write("short.jsonl", {**MISTYPED, "components": [{**POLICY, "end": 14}, VALUE]})
     assert evaluate("gold.jsonl short.jsonl --overlap 0.5")["relation_f1"] == 100
 
@@ -93,9 +91,7 @@ def test_a_model_is_shown_no_answers(evaluate, monkeypatch, given_spans):
         return [GOLD]
 
     monkeypatch.setitem(vars(gmam), "load", {"mine": pipeline}.get)
-    assert (
-        evaluate("gold.jsonl --model mine --threshold 0.2" + " --given-spans" * given_spans)["mean_f1"] == 100
-    )
+    assert evaluate("gold.jsonl --model mine --threshold 0.2" + " --given-spans" * given_spans)["mean_f1"] == 100
     spans = [{"start": 0, "end": 15, "label": ""}, {"start": 16, "end": 28, "label": ""}] * given_spans
     question = {"id": "a", "text": GOLD["text"], "components": spans, "relations": []}
     assert calls == [([question], {"given_spans": given_spans, "threshold": 0.2})]

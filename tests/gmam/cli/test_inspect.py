@@ -25,6 +25,4 @@ def test_labels_copies_and_losses_are_reported(run_gmam, tiny_bases, tmp_path):
     assert report["problems"][alignment.SECOND_LABEL]["documents"] == ["twice"]
     assert "the first label is used (in twice)" in run_gmam(*command)[1]
     assert "can express every annotation" in run_gmam(*command, "--drop-label", "causes")[1]
-    assert run_gmam(*command, "--drop-label", "cause")[2] == [
-        "gmam: Unknown label 'cause'. Did you mean causes?"
-    ]
+    assert run_gmam(*command, "--drop-label", "cause")[2] == ["gmam: Unknown label 'cause'. Did you mean causes?"]

@@ -58,9 +58,7 @@ def test_a_mistake_is_one_line_and_leaves_no_output(run_gmam, tiny_folder, tmp_p
 
 
 def test_a_bad_row_costs_only_itself(run_gmam, tiny_folder, tmp_path):
-    (tmp_path / "in.jsonl").write_text(
-        '{"id": "a", "text": "One."}\n{"text": oops}\n{"id": "c", "text": "Three."}\n'
-    )
+    (tmp_path / "in.jsonl").write_text('{"id": "a", "text": "One."}\n{"text": oops}\n{"id": "c", "text": "Three."}\n')
     status, out, errors = run_gmam("predict", tmp_path / "in.jsonl", "--model", tiny_folder)
     assert status == 1 and [document["id"] for document in parse(out)] == ["a", "c"]
     assert len(errors) == 1 and "line 2" in errors[0]

@@ -59,9 +59,7 @@ def report(capsys):
 @pytest.fixture
 def predictions(tmp_path):
     path = tmp_path / "predictions.jsonl"
-    documents = [
-        label_by_rule({"id": id, "text": text}) for id, text in [("a", "Keep the bus."), ("b", "Hello")]
-    ]
+    documents = [label_by_rule({"id": id, "text": text}) for id, text in [("a", "Keep the bus."), ("b", "Hello")]]
     path.write_text("".join(json.dumps(document) + "\n" for document in documents))
     return path
 

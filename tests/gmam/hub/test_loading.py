@@ -85,7 +85,5 @@ def test_every_public_name_imports():
 )
 def test_light_commands_leave_torch_unimported(arguments):
     code = f"import sys; sys.modules['torch'] = None; from gmam.cli.main import main; sys.exit(main({arguments}))"
-    result = subprocess.run(
-        [sys.executable, "-c", code], cwd=Path(__file__).parents[3], capture_output=True, text=True
-    )
+    result = subprocess.run([sys.executable, "-c", code], cwd=Path(__file__).parents[3], capture_output=True, text=True)
     assert result.returncode == 0 and result.stdout, result.stderr

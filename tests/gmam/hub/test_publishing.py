@@ -40,18 +40,14 @@ miner.save_pretrained("again")
 again = pipeline("argument-mining", model="again", trust_remote_code=True)
 print(json.dumps([miner({TEXT!r}), again({TEXT!r}), [span.score for span in graph.spans]]))
 """
-    remote, again, scores = run_without_package(
-        code, tmp_path, HF_ENDPOINT=hub.url, HF_HOME=str(tmp_path / "home")
-    )
+    remote, again, scores = run_without_package(code, tmp_path, HF_ENDPOINT=hub.url, HF_HOME=str(tmp_path / "home"))
     expected = gmam.load(tiny_folder)(TEXT)
     assert_same_graph(remote, expected)
     assert_same_graph(again, expected)
     assert scores and scores == pytest.approx([part["score"] for part in expected["components"]], abs=1e-3)
 
 
-@pytest.mark.parametrize(
-    ("token", "message"), [(None, "hf auth login"), ("hf_read", "403: This token may not write")]
-)
+@pytest.mark.parametrize(("token", "message"), [(None, "hf auth login"), ("hf_read", "403: This token may not write")])
 def test_a_failed_upload_is_one_line_and_the_model_stays(
     hub, tiny_folder, tmp_path, run_gmam, monkeypatch, token, message
 ):
@@ -83,8 +79,7 @@ def test_the_trainer_publishes_a_card_with_its_figures(hub, kind, tmp_path):
     trainer.push_to_hub()
     files = hub.repositories["team/trained"]["files"]
     results = {
-        result.metric_name: result.metric_value
-        for result in ModelCard(files["README.md"].decode()).data.eval_results
+        result.metric_name: result.metric_value for result in ModelCard(files["README.md"].decode()).data.eval_results
     }
     assert results["component F1"] == pytest.approx(trainer.evaluate()["eval_component_f1"], abs=0.01)
     assert json.loads(files["run.json"])["data"]["train_documents"] == 4

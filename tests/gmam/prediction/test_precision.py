@@ -5,9 +5,7 @@ import gmam
 from gmam.prediction.precision import Int8Linear
 from tests.checks import assert_sound
 
-needs_x86 = pytest.mark.skipif(
-    not torch.cpu.get_capabilities().get("avx2"), reason="int8 needs an x86 processor"
-)
+needs_x86 = pytest.mark.skipif(not torch.cpu.get_capabilities().get("avx2"), reason="int8 needs an x86 processor")
 
 
 @needs_x86

@@ -25,9 +25,7 @@ def open_page(browser):
         page.on(
             "request",
             lambda request: (
-                request.url != path.as_uri()
-                and not request.url.startswith("blob:")
-                and incidents.append(request.url)
+                request.url != path.as_uri() and not request.url.startswith("blob:") and incidents.append(request.url)
             ),
         )
         page.goto(path.as_uri())

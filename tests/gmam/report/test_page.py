@@ -49,10 +49,7 @@ def summary():
         comment("p2", "Keep the pool open in September.", LETTER, after="I swim there every morning."),
         comment(SCRIPT, SCRIPT, f"See {SCRIPT[4:]}", ward=SCRIPT, score=0.95),
         make_document({"id": "f1", "text": "See attached.", "flags": ["attachment-only"]}, ""),
-        *(
-            comment(f"v{number}", "This should stop.", before=f"Nuisance{number}.", score=0.4)
-            for number in range(60)
-        ),
+        *(comment(f"v{number}", "This should stop.", before=f"Nuisance{number}.", score=0.4) for number in range(60)),
     ]
     return Summary(documents, Meaning(), failed=2, copies_column="Copies")
 
@@ -85,9 +82,7 @@ def test_the_page_lists_what_the_json_lists(page, summary):
     page.get_by_role("button", name="and 13 more").click()
     requests = summary_json(summary)["requests"]
     assert page.locator("#requests h3").all_text_contents() == [request["text"] for request in requests]
-    assert page.locator("#requests .count b").all_inner_texts() == [
-        str(request["count"]) for request in requests
-    ]
+    assert page.locator("#requests .count b").all_inner_texts() == [str(request["count"]) for request in requests]
 
 
 def test_a_campaign_is_counted_both_ways_and_keeps_what_senders_added(page):

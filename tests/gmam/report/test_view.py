@@ -10,9 +10,7 @@ MARKUP = "</div><script>alert(1)</script><img src=x onerror=alert(2)>"
 
 def document_of(parts, links=(), label="fact", **others):
     text = " ".join(parts)
-    components = [
-        {"start": text.index(part), "end": text.index(part) + len(part), "label": label} for part in parts
-    ]
+    components = [{"start": text.index(part), "end": text.index(part) + len(part), "label": label} for part in parts]
     relations = [{"source": source, "target": target, "label": label} for source, target, label in links]
     return {"id": "a", "text": text, "components": components, "relations": relations, **others}
 
@@ -53,9 +51,7 @@ def test_a_forms_markup_is_resolved_once(show):
 
 def test_every_link_is_drawn_once_in_a_cycle_or_a_long_chain():
     parts = [f"Step {number}." for number in range(1500)]
-    links = [(number, (number + 1) % len(parts), "reason") for number in range(len(parts))] + [
-        (0, 5, "reason")
-    ]
+    links = [(number, (number + 1) % len(parts), "reason") for number in range(len(parts))] + [(0, 5, "reason")]
     assert render(document_of(parts, links))._repr_html_().count('class="link"') == len(links)
 
 

@@ -7,12 +7,8 @@ def graph():
 
     def build(components, relations=(), **keys):
         return {
-            "components": [
-                dict(zip(("start", "end", "label", "score"), c, strict=False)) for c in components
-            ],
-            "relations": [
-                dict(zip(("source", "target", "label", "score"), r, strict=False)) for r in relations
-            ],
+            "components": [dict(zip(("start", "end", "label", "score"), c, strict=False)) for c in components],
+            "relations": [dict(zip(("source", "target", "label", "score"), r, strict=False)) for r in relations],
             **keys,
         }
 

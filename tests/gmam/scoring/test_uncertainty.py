@@ -6,9 +6,7 @@ from gmam.scoring.uncertainty import compare, intervals
 @pytest.fixture
 def run(graph):
     """One component a document, of the right type in the first `right` of them."""
-    return lambda right, size: [
-        graph([(0, 5, "value" if index < right else "fact")]) for index in range(size)
-    ]
+    return lambda right, size: [graph([(0, 5, "value" if index < right else "fact")]) for index in range(size)]
 
 
 def test_the_interval_is_the_binomial_one(run):

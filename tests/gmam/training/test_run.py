@@ -58,9 +58,9 @@ def test_a_lora_run_leaves_a_whole_model_and_an_equal_adapter(settings, bf16):
     assert str(settings["base_model"]) not in "".join(
         path.read_text() for path in [*folder.glob("*.json"), folder / "README.md"]
     )
-    assert {
-        weight.dtype for weight in load_file(folder / "adapter" / "adapter_model.safetensors").values()
-    } == {torch.float16}
+    assert {weight.dtype for weight in load_file(folder / "adapter" / "adapter_model.safetensors").values()} == {
+        torch.float16
+    }
     whole, adapter = gmam.load(folder), gmam.load(folder / "adapter")
     assert_same_graph(whole(TEXT, threshold=0), adapter(TEXT, threshold=0))
 
@@ -128,9 +128,7 @@ def test_a_finished_model_is_kept_unless_asked_and_can_take_new_labels(settings,
         ["Hauptthese", "premise"],
         ["stützt"],
     )
-    kept = [
-        name for name, weight in later.state_dict().items() if torch.equal(weight, earlier.state_dict()[name])
-    ]
+    kept = [name for name, weight in later.state_dict().items() if torch.equal(weight, earlier.state_dict()[name])]
     assert type(later) is type(earlier) and any("segmenter" in name for name in kept)
 
 
@@ -232,10 +230,6 @@ def test_the_research_scripts_run(corpus_file, tiny_bases, tmp_path, capsys):
     )
     assert "| small | 2 seed(s) | component_f1" in capsys.readouterr().out
     weights = attention_plot.collect_weights(gmam.load(tmp_path / "small-1"), tiny.corpus(), ["but", "hello"])
-    assert (
-        len(weights["edge"]["but"]) == 8
-        and not weights["edge"]["hello"]
-        and weights["edge"] != weights["type"]
-    )
+    assert len(weights["edge"]["but"]) == 8 and not weights["edge"]["hello"] and weights["edge"] != weights["type"]
     attention_plot.plot(weights, tmp_path / "figure.png")
     assert (tmp_path / "figure.png").read_bytes().startswith(b"\x89PNG")

@@ -24,9 +24,7 @@ def test_two_ranks_and_accumulation_give_the_gradient_of_one_large_batch(tmp_pat
     for kind in tiny.KINDS:
         for accumulation in (1, 4):
             one_step(kind, tmp_path, processes=1, accumulation=accumulation)
-        large, *others = (
-            load_file(tmp_path / f"{kind}-{name}.safetensors") for name in ("1-1", "1-4", "2-1")
-        )
+        large, *others = (load_file(tmp_path / f"{kind}-{name}.safetensors") for name in ("1-1", "1-4", "2-1"))
         start = tiny.model(kind).state_dict()
         assert max((large[name] - start[name]).abs().max() for name in large) > 0.01
         for other in others:
@@ -46,9 +44,7 @@ def test_accelerate_launch_does_not_leave_one_thread(tmp_path):
         text=True,
         check=True,
     )
-    assert int(result.stdout) == min(
-        torch.cpu.get_capabilities()["num_physical_cores"], len(os.sched_getaffinity(0))
-    )
+    assert int(result.stdout) == min(torch.cpu.get_capabilities()["num_physical_cores"], len(os.sched_getaffinity(0)))
 
 
 def test_the_best_checkpoint_is_kept_beside_the_latest(tmp_path):
@@ -88,9 +84,9 @@ def test_frozen_layers_run_once_and_change_only_the_rounding(family):
     )
     expected, calls = model(**batch).loss.item(), []
     frozen = model.encoder_layers()[:2]
-    next(
-        module for module in frozen[1].modules() if isinstance(module, torch.nn.Linear)
-    ).register_forward_hook(lambda *_: calls.append(1))
+    next(module for module in frozen[1].modules() if isinstance(module, torch.nn.Linear)).register_forward_hook(
+        lambda *_: calls.append(1)
+    )
     with cache_frozen_layers(model.text_encoder, frozen, every_layer=False):
         assert [model(**batch).loss.item() for _ in range(2)] == pytest.approx([expected] * 2, rel=0.01)
     assert len(calls) == 3
@@ -109,9 +105,7 @@ def test_each_epoch_has_every_text_once_in_new_batches():
 
 
 def test_platt_scaling_undoes_overconfidence():
-    cases = [(0.99, index < 75) for index in range(100)] * 20 + [
-        (0.01, index < 25) for index in range(100)
-    ] * 20
+    cases = [(0.99, index < 75) for index in range(100)] * 20 + [(0.01, index < 25) for index in range(100)] * 20
     assert fit_platt(cases) == pytest.approx(
         [torch.tensor(0.75).logit().item() / torch.tensor(0.99).logit().item(), 0], abs=0.01
     )

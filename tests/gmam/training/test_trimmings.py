@@ -18,9 +18,7 @@ def comment(texts, gaps, order=None):
     for index, (gap, piece) in enumerate(zip(gaps, texts, strict=False)):
         start = len(text + gap)
         text += gap + piece
-        components.append(
-            {"start": start, "end": len(text), "label": f"type{index}", "attributes": {"n": index}}
-        )
+        components.append({"start": start, "end": len(text), "label": f"type{index}", "attributes": {"n": index}})
     record = {
         "id": "c1",
         "text": text + gaps[-1],
@@ -32,9 +30,7 @@ def comment(texts, gaps, order=None):
 
 @st.composite
 def comments(draw):
-    pieces = st.sampled_from(
-        [*SENTENCES, "because it floats", "Straße ﬁrst!", 'He said "no."', ".", "渡轮 🚢."]
-    )
+    pieces = st.sampled_from([*SENTENCES, "because it floats", "Straße ﬁrst!", 'He said "no."', ".", "渡轮 🚢."])
     texts = draw(st.lists(pieces, max_size=9))
     gaps = st.sampled_from([" ", " ", " ", "", "  ", "\n\n", " so, "])
     gaps = draw(st.lists(gaps, min_size=len(texts) + 1, max_size=len(texts) + 1))

@@ -1,0 +1,1 @@
+"""Speed and research scripts. Run them from the checkout; they are not installed."""

@@ -1,0 +1,83 @@
+"""End to end, on the shipped weights."""
+
+import json
+import os
+import textwrap
+from pathlib import Path
+
+import pytest
+
+import gmam
+from datasets_scripts.corpora import read_corpus
+from datasets_scripts.reading import ReadOptions, read_documents
+from gmam.hub.loading import recorded_scores
+from gmam.hub.starters import STARTERS_FOLDER
+from tests.checks import assert_same_graph, assert_sound, run_without_package
+
+ROOT = Path(__file__).parents[3]
+COMMENT = "The city should keep the night bus. Nurses have no other way to get home after a late shift."
+needs_corpus = pytest.mark.skipif("GMAM_CORPORA" not in os.environ, reason="GMAM_CORPORA is not set")
+
+
+@pytest.fixture(scope="module")
+def name(kind):
+    return f"cdcp-{kind}"
+
+
+@pytest.fixture(scope="module")
+def starter(name):
+    return gmam.load(name)
+
+
+def test_a_request_and_its_reason(starter, name):
+    document = starter(COMMENT)
+    assert [(part["start"], part["end"]) for part in document["components"]] == [(0, 35), (36, 92)]
+    assert document["components"][0]["label"] == "policy"
+    assert [(link["source"], link["target"], link["label"]) for link in document["relations"]] == [(1, 0, "reason")]
+    assert sum(path.stat().st_size for path in (STARTERS_FOLDER / name).iterdir()) <= 20_000_000
+
+
+def test_hard_texts_in_one_batch(starter):
+    wrapped = textwrap.fill(COMMENT, 25)
+    long = " ".join([COMMENT] * 264)
+    texts = [COMMENT, "", "  \n", "No", "🎉👍🏽", "请保留夜班车。护士需要它。", "Stop </s> it.", wrapped, long]
+    documents = starter(texts)
+    for text, document in zip(texts, documents, strict=True):
+        assert_sound(document, text)
+        if text is not long:
+            assert_same_graph(document, starter(text))
+    assert documents[7]["relations"] == documents[0]["relations"]
+    assert len(long.split()) > 5000 and documents[8]["flags"] == ["windowed"]
+    assert sum(len(part["text"]) for part in documents[8]["components"]) > 0.95 * len(long)
+
+
+def test_a_letters_trimmings_are_left_alone(starter):
+    text = (ROOT / "tests/samples/letter.txt").read_text()
+    components = starter(text)["components"]
+    assert (components[0]["start"], components[-1]["end"]) == (177, 313)
+    assert all(part["text"].endswith((".", ",")) for part in components)
+
+
+def test_an_export_gives_the_same_graphs_without_this_package(starter, name, tmp_path):
+    gmam.export(name, tmp_path / "model")
+    code = f"""
+import json, transformers
+miner = transformers.pipeline("argument-mining", model="model", trust_remote_code=True)
+print(json.dumps(miner({COMMENT!r})))
+"""
+    assert_same_graph(run_without_package(code, tmp_path), starter(COMMENT))
+    assert "Open Database License" in (tmp_path / "model/README.md").read_text()
+
+
+@needs_corpus
+def test_the_recorded_results_are_those_of_the_shipped_weights(starter, name):
+    gold = read_corpus("cdcp")["test"]
+    recorded = list(read_documents(ROOT / f"benchmarks/results/{name}.jsonl", ReadOptions(require_text=False)))
+    scores = gmam.score(gold, recorded)
+    for key in ("component_f1", "relation_f1"):
+        assert recorded_scores(name)[key] == pytest.approx(scores[key], abs=0.01)
+    for document, record in zip(starter(gold[:12]), recorded, strict=False):
+        for part in document["components"]:
+            del part["text"]
+        assert_same_graph(document, record)
+    assert "text" not in json.dumps(recorded)

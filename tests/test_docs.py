@@ -1,0 +1,71 @@
+"""Runs the `gmam` commands and the Python of every page, in order, in a folder with the files that they name."""
+
+import os
+import re
+import shlex
+from pathlib import Path
+
+import huggingface_hub.constants
+import pytest
+
+import gmam
+from gmam.hub import publishing
+from gmam.hub.registry import MODELS
+from gmam.training import arguments
+from tests import stand_in_hub, tiny
+
+ROOT = Path(__file__).parents[1]
+BLOCK = re.compile(r"```(sh|python)\n(.*?)```", re.DOTALL)
+PAGES = [ROOT / "README.md", ROOT / "model_card.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+@pytest.fixture
+def workplace(page, tmp_path, monkeypatch, tiny_bases):
+    """Training is on tiny base models for one epoch, and uploads go to a stand-in."""
+    monkeypatch.chdir(tmp_path)
+    for name in ("tests", "benchmarks"):
+        (tmp_path / name).symlink_to(ROOT / name)
+    (tmp_path / "recipes").mkdir()
+    recipe = (ROOT / "recipes/cdcp-gmam.yaml").read_text().replace("facebook/bart-base", str(tiny_bases["gmam"]))
+    (tmp_path / "recipes/cdcp-gmam.yaml").write_text(recipe)
+    monkeypatch.setattr(MODELS["biaffine"], "default_base_model", str(tiny_bases["biaffine"]))
+    monkeypatch.setattr(arguments, "_EPOCH_RANGE", (1, 1))
+    for name in ("annotated", "gold", "predicted"):
+        gmam.write_documents(tiny.corpus(), f"{name}.jsonl")
+    if page.name == "publishing.md":
+        tiny.pipeline("biaffine").save_pretrained("my-model")
+    rows = [f"c{index},Maine,{document['text']}" for index, document in enumerate(tiny.corpus()[:6])]
+    (tmp_path / "export.csv").write_text("\n".join(["id,State,comment", *rows]))
+
+    with stand_in_hub.serve() as hub:
+        monkeypatch.setattr(publishing, "get_token", lambda: stand_in_hub.TOKEN)
+        monkeypatch.setattr(publishing, "HfApi", lambda token: huggingface_hub.HfApi(hub.url, token))
+        monkeypatch.setattr(huggingface_hub.constants, "HF_HUB_DISABLE_XET", True)
+        yield
+
+
+@pytest.mark.parametrize("page", [page for page in PAGES if BLOCK.search(page.read_text())], ids=lambda page: page.name)
+def test_examples_run(page, workplace, run_gmam):
+    namespace, ran = {}, 0
+    for language, code in BLOCK.findall(page.read_text()):
+        if re.search("--corpus|load_cdcp", code) and "GMAM_CORPORA" not in os.environ:
+            pytest.skip("GMAM_CORPORA is not set")
+        if language == "python":
+            exec(code, namespace)
+            ran += 1
+        for words in (shlex.split(line, comments=True) for line in code.splitlines() if language == "sh"):
+            if words[:1] in (["gmam"], ["scripts/gmam"]):
+                status, _, errors = run_gmam(*words[1:])
+                assert status == 0, (words, errors)
+                ran += 1
+    assert ran
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    for path, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text()):
+        target = page.parent / path if path else page
+        assert target.exists(), path
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", target.read_text(), re.MULTILINE)
+            assert anchor in [re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings], anchor
