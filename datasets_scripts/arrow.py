@@ -6,7 +6,7 @@ from typing import Any
 
 from datasets import Dataset, Features, List, Value
 
-from processing.documents import Document, make_document
+from processing.documents import Document, from_row, make_document
 
 FEATURES = Features(
     {
@@ -63,25 +63,5 @@ def to_row(document: Document) -> dict[str, Any]:
     }
 
 
-def from_row(row: Mapping[str, Any]) -> dict[str, Any]:
-    """Undo `to_row`, without checking the result."""
-    record = {key: value for key, value in row.items() if value is not None}
-    if "meta" in record:
-        record["meta"] = _decode(record["meta"])
-    if isinstance(record.get("components"), list):
-        record["components"] = [
-            {**item, "attributes": _decode(item.get("attributes"))} if isinstance(item, dict) else item
-            for item in record["components"]
-        ]
-    return record
-
-
 def _encode(value: Mapping[str, Any] | None) -> str | None:
     return json.dumps(value, ensure_ascii=False, default=str) if value else None
-
-
-def _decode(value: Any) -> Any:
-    try:
-        return json.loads(value) if isinstance(value, str) else value
-    except (ValueError, RecursionError):
-        return value

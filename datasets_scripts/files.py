@@ -15,6 +15,10 @@ from processing.documents import InputError
 _DESCRIPTOR_FOLDERS = (Path("/dev"), Path("/dev/fd"), Path("/proc/self/fd"))
 
 
+def is_device_or_pipe(path: Path) -> bool:
+    return path.exists() and not path.is_dir() and (not path.is_file() or path.parent in _DESCRIPTOR_FOLDERS)
+
+
 @contextmanager
 def atomic_path(path: str | Path, *, replace_folder: bool = False) -> Iterator[Path]:
     """Yield a path at which to create a file or a folder, and move that to `path` if the block succeeds.
@@ -23,7 +27,7 @@ def atomic_path(path: str | Path, *, replace_folder: bool = False) -> Iterator[P
     A device or a pipe can't be replaced, so it is yielded itself.
     """
     path = Path(path)
-    if path.exists() and not path.is_dir() and (not path.is_file() or path.parent in _DESCRIPTOR_FOLDERS):
+    if is_device_or_pipe(path):
         yield path
         return
     target = Path(os.path.realpath(path))

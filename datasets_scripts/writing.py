@@ -48,6 +48,15 @@ def choose_format(format: str | None, path: Path | None) -> str:
     return next((name for name, writer in WRITERS.items() if suffix in writer.suffixes), "jsonl")
 
 
+def check_target(path: Path | None, format: str) -> None:
+    """Refuse now what writing would refuse only after a long job."""
+    writer = WRITERS.get(format, Writer())
+    if path is not None and path.is_dir() and (not writer.to_folder or any(path.iterdir())):
+        raise InputError(f"{path} is an existing folder. Give -o another name.")
+    if writer.to_folder and not writer.to_text and (path is None or path.is_file()):
+        raise InputError(f"{format} is a folder of files. Name a new one with -o.")
+
+
 def write_documents(documents: Iterable[Document], path: Path | None, format: str) -> None:
     """Write to `path`, or to standard output if it is None. A failure leaves `path` as it was."""
     if format not in WRITERS:

@@ -1,5 +1,6 @@
 """The document: one shape for gold data, predictions and dataset rows, and its validation."""
 
+import json
 from collections.abc import Mapping
 from typing import Any
 
@@ -32,6 +33,26 @@ def check_text(text: object) -> str:
     if len(text) > MAX_TEXT_LENGTH:
         raise InputError(f"the text has {len(text):,} characters, over the limit of {MAX_TEXT_LENGTH:,}. Split it up.")
     return text
+
+
+def from_row(row: Mapping[str, Any]) -> dict[str, Any]:
+    """A dataset's row as a record, still unchecked. Arrow pads with None, and holds objects as JSON strings."""
+    record = {key: value for key, value in row.items() if value is not None}
+    if "meta" in record:
+        record["meta"] = _decode(record["meta"])
+    if isinstance(record.get("components"), list):
+        record["components"] = [
+            {**item, "attributes": _decode(item.get("attributes"))} if isinstance(item, dict) else item
+            for item in record["components"]
+        ]
+    return record
+
+
+def _decode(value: Any) -> Any:
+    try:
+        return json.loads(value) if isinstance(value, str) else value
+    except (ValueError, RecursionError):
+        return value
 
 
 def _make_document(record: Mapping[str, Any], require_text: bool) -> Document:

@@ -20,7 +20,7 @@ _PIECE = regex.compile(
     rf"|(?P<block>(?i:</?(?:{_BLOCK_TAGS}){_TAG_END}))"
     rf"|(?P<hidden>(?i:</?(?:{_INLINE_TAGS}){_TAG_END})|[\p{{Cf}}\p{{Cc}}--\s]+)"
     r"|(?P<entity>&(?:#\d{1,7}|#[xX][0-9a-fA-F]{1,6}|[a-zA-Z][a-zA-Z0-9]{1,30});)"
-    r"""|(?P<url>(?i:https?://|www\.)[^\s<>"]*[\w/])"""
+    rf"""|(?P<url>(?i:https?://|www\.)[^\s<>"\u3000-\u303f\uff00-\uffef{_UNSPACED}]*[[\w/]--[{_UNSPACED}]])"""
     rf"|(?:[\w--\p{{M}}--[{_UNSPACED}]]\p{{M}}{{0,4}}){{1,32}}"
     r"|\p{Regional_Indicator}{2}"
     r"|.(?:\p{M}|\p{Emoji_Modifier}|\u200d\p{Extended_Pictographic}){0,8}",
@@ -34,6 +34,7 @@ _CLOSERS = frozenset("\"')]»」")
 _LIST_MARKER = regex.compile(r"(?:[-*•·–—▪◦o]|\(?(?:\d{1,2}|[a-z]|[ivx]{2,4})[.)])[ \t]")
 _NEVER_LAST = frozenset(["a", "an", "and", "as", "at", "by", "for", "from", "in", "of", "or", "the", "to"])
 _FULL_LINE_SHARE = 0.9
+_WRAP_WIDTHS = range(20, 133)
 
 
 class Gap(IntEnum):
@@ -100,7 +101,8 @@ def _judge_newlines(text: str, atoms: list[Atom]) -> None:
 def _unwrap_block(text: str, lines: list[list[Atom]]) -> None:
     """Turn each newline inside a sentence into a space, and the others into breaks.
 
-    A lower-case continuation proves a wrap. Once a block is known to be wrapped, so is each full line of it.
+    A lower-case continuation proves a wrap. In a block with such a wrap, or one that ends as prose does and is as
+    wide as wrapped text is, each full line is wrapped too.
     """
     undecided = []
     is_wrapped = False
@@ -112,9 +114,13 @@ def _unwrap_block(text: str, lines: list[list[Atom]]) -> None:
             first.gap, is_wrapped = Gap.SPACE, True
         else:
             undecided.append((line, first))
-    if is_wrapped:
-        width = max(line[-1].end - line[0].start for line in lines)
-        for line, first in undecided:
-            next_word = text[first.start : first.start + 40].split()[0]
-            if line[-1].end - line[0].start + 1 + len(next_word) > _FULL_LINE_SHARE * width:
-                first.gap = Gap.SPACE
+    if not undecided:
+        return
+    width = max(line[-1].end - line[0].start for line in lines)
+    is_prose = width in _WRAP_WIDTHS and any(atom.text in _SENTENCE_ENDS for atom in lines[-1][-2:])
+    for line, first in undecided:
+        is_greeting = line is lines[0] and line[-1].text in ",:"
+        next_word = text[first.start : first.start + 40].split()[0]
+        is_full = line[-1].end - line[0].start + 1 + len(next_word) > _FULL_LINE_SHARE * width
+        if is_full and (is_wrapped or (is_prose and not is_greeting)):
+            first.gap = Gap.SPACE

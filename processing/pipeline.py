@@ -10,7 +10,7 @@ import torch
 from transformers import Pipeline
 
 from .batching import batches_by_length
-from .documents import Document, InputError, make_document
+from .documents import Document, InputError, from_row, make_document
 from .windows import Window
 
 # Bounds on memory: what is read ahead to sort by length, and the graphs kept for exact copies.
@@ -47,7 +47,10 @@ class ArgumentMiningPipeline(Pipeline):
             return next(self.stream([inputs], **options))
         if not isinstance(inputs, Iterable) or isinstance(inputs, bytes):
             raise InputError(f"Expected a string, a document or a list of them, not {type(inputs).__name__}.")
-        documents = self.stream(inputs, **options)
+        if hasattr(inputs, "columns"):  # a data frame, which would yield its columns' names
+            raise InputError('Give a column of the table, such as table["comment"].')
+        is_dataset = hasattr(inputs, "column_names")
+        documents = self.stream(map(from_row, inputs) if is_dataset else inputs, **options)
         return documents if isinstance(inputs, Iterator) else list(documents)
 
     def stream(

@@ -9,4 +9,4 @@ config:
   text_config:
     attention_probs_dropout_prob: 0.0
 training:
-  num_train_epochs: 6
+  num_train_epochs: 5

@@ -12,14 +12,12 @@ from datasets_scripts.options import ReadOptions
 from datasets_scripts.records import Record, Results, reading_as
 from datasets_scripts.sources import Source
 from datasets_scripts.tables.documents import read_table
-from processing.documents import Document
+from processing.documents import Document, from_row
 
 _BATCH_SIZE = 1_000
 
 
 def read(source: Source, options: ReadOptions, notices: Notices) -> Results:
-    from datasets_scripts.arrow import from_row
-
     first = next(_records(source), None)
     if first and "components" in first.values:
         records = (record._replace(values=from_row(record.values)) for record in _records(source))

@@ -11,6 +11,7 @@ from transformers import AutoModel, AutoModelForSequenceClassification, AutoToke
 
 from gmam.analysis.defaults import EMBEDDING_MODEL, ENTAILMENT_MODEL
 from gmam.hardware import is_bfloat16_fast
+from gmam.hub.starters import find_base
 from processing.documents import InputError
 
 _BATCH_SIZE = 32
@@ -55,8 +56,9 @@ def _load(auto_class: Any, name: str, flag: str) -> tuple[Any, Any]:
     device = "cuda" if torch.cuda.is_available() else "cpu"
     has_bfloat16 = is_bfloat16_fast(device)
     try:
-        model = auto_class.from_pretrained(name, dtype=torch.bfloat16 if has_bfloat16 else torch.float32)
-        return AutoTokenizer.from_pretrained(name), model.to(device)
+        folder = find_base(name)
+        model = auto_class.from_pretrained(folder, dtype=torch.bfloat16 if has_bfloat16 else torch.float32)
+        return AutoTokenizer.from_pretrained(folder), model.to(device)
     except (OSError, ValueError) as error:
         raise InputError(
             f"can't load {name}, which groups the requests. Connect to the Hub once, or give {flag} a folder."

@@ -4,7 +4,7 @@ import argparse
 from pathlib import Path
 
 from gmam.cli.quiet import quiet_libraries
-from gmam.hub.starters import DEFAULT_STARTER, starter_names
+from gmam.hub.starters import DEFAULT_STARTER, STARTERS_FOLDER, starter_names
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -33,6 +33,9 @@ def run(arguments: argparse.Namespace) -> None:
     output, repository = arguments.output, arguments.push_to_hub
     jobs = [(arguments.model, output, repository)]
     if arguments.all_starters:
-        jobs = [(name, output and output / name, repository and f"{repository}/{name}") for name in starter_names()]
+        jobs = [
+            (STARTERS_FOLDER / name, output and output / name, repository and f"{repository}/{name}")
+            for name in starter_names()
+        ]
     for model, folder, target in jobs:
         print(export(model, folder, push_to_hub=target, private=arguments.private))

@@ -7,7 +7,7 @@ from pathlib import Path
 from datasets_scripts.reading import READERS, ReadOptions
 from datasets_scripts.writing import WRITERS
 from gmam.documents import write_documents
-from processing.documents import Document
+from processing.documents import Document, InputError
 
 
 def add_input_arguments(parser: argparse.ArgumentParser) -> None:
@@ -54,6 +54,12 @@ def add_output_arguments(parser: argparse.ArgumentParser) -> None:
     group.add_argument(
         "-o", "--output", type=_output_path, metavar="PATH", help="where to write (default: standard output)"
     )
+
+
+def refuse_to_overwrite_input(arguments: argparse.Namespace) -> None:
+    output = arguments.output
+    if output and output.is_file() and any(Path(each).exists() and output.samefile(each) for each in arguments.inputs):
+        raise InputError(f"{output} is also an input. Give -o another name.")
 
 
 def write_output(documents: Iterable[Document], arguments: argparse.Namespace) -> None:

@@ -27,6 +27,7 @@ def run(arguments: argparse.Namespace) -> None:
         "base_model": arguments.base_model,
         "processor": {"unit": arguments.unit} if arguments.unit else {},
     }
+    settings |= {"encoding": arguments.encoding, "input_format": arguments.input_format}
     recipe = make_recipe(
         None, settings | {"rename_labels": dict(arguments.rename_label), "drop_labels": arguments.drop_label}
     )

@@ -11,9 +11,17 @@ from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
+from datasets_scripts.files import is_device_or_pipe
 from datasets_scripts.reading import read_documents
+from datasets_scripts.writing import check_target, choose_format
 from gmam.analysis.screening import screen
-from gmam.cli.inputs import add_input_arguments, add_output_arguments, read_options, write_output
+from gmam.cli.inputs import (
+    add_input_arguments,
+    add_output_arguments,
+    read_options,
+    refuse_to_overwrite_input,
+    write_output,
+)
 from gmam.cli.quiet import quiet_libraries
 from gmam.hub.starters import DEFAULT_STARTER, find_model, starter_names
 from gmam.prediction.job import load_for_this_process, run_journaled, usable_spans, write_predictions
@@ -61,8 +69,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     """A bad row is reported and left out, and makes the exit status 1."""
     inputs = _inputs(arguments)
+    refuse_to_overwrite_input(arguments)
     output = arguments.output
-    can_resume = output is not None and (output.is_file() or output.is_dir() or not output.exists())
+    check_target(output, choose_format(arguments.format, output))
+    can_resume = output is not None and not is_device_or_pipe(output)
     if arguments.resume and not can_resume:
         raise InputError("--resume needs the -o PATH of the run to go on with.")
     folder = find_model(arguments.model)

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from datasets_scripts.files import open_output
 from gmam.analysis.defaults import EMBEDDING_MODEL, ENTAILMENT_MODEL, MAX_CHECKS
-from gmam.cli.inputs import add_input_arguments, read_options
+from gmam.cli.inputs import add_input_arguments, read_options, refuse_to_overwrite_input
 from gmam.cli.quiet import quiet_libraries
 from processing.documents import InputError
 
@@ -108,8 +108,7 @@ def run(arguments: argparse.Namespace) -> None:
 def _destinations(arguments: argparse.Namespace) -> dict[str, Path | None]:
     """Where the page and the JSON go, if anywhere. None is standard output."""
     output = arguments.output
-    if output and output.exists() and any(Path(each).exists() and output.samefile(each) for each in arguments.inputs):
-        raise InputError(f"{output} is also an input. Give -o another name.")
+    refuse_to_overwrite_input(arguments)
     if output and output.suffix.lower() == ".json":
         return {"json": output}
     if output is None or str(output) == "-":

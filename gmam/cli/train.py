@@ -90,7 +90,8 @@ def _parse_value(words: list[str], field: dataclasses.Field[Any] | None) -> Any:
         return words
     if field is not None and field.type in (str, str | None) and len(words) == 1:
         return words[0]
-    values = [word if word == "no" else parse_yaml(word) for word in words]  # "no" is a strategy, not false
+    is_strategy = field is not None and field.name.endswith("_strategy")  # whose "no" is not false
+    values = words if is_strategy else [parse_yaml(word) for word in words]
     return True if not values else values[0] if len(values) == 1 else values
 
 

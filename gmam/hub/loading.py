@@ -37,6 +37,8 @@ def load(
 
     check_device(device)
     model, processor = open_model(folder)
+    if device not in (None, -1):  # among several processes, a pipeline leaves its model where it is
+        model.to(device)
     pipeline = ArgumentMiningPipeline(model=model, processor=processor, task=TASK, device=device, **options)
     set_precision(pipeline, precision)
     return pipeline

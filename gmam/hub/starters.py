@@ -15,7 +15,7 @@ def starter_names() -> list[str]:
 
 def find_model(name_or_dir: str | os.PathLike[str] | None) -> Path:
     """The folder of a starter, a local model, or a Hub repository, which is downloaded."""
-    name = os.fspath(name_or_dir or DEFAULT_STARTER)
+    name = os.fspath(name_or_dir or STARTERS_FOLDER / DEFAULT_STARTER)
     if (Path(name) / "config.json").is_file():
         return Path(name)
     if name in starter_names():

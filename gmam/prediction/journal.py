@@ -23,7 +23,7 @@ class Journal:
 
     def __init__(self, output: Path, job: dict[str, Any]) -> None:
         self.output = output
-        self.path = output.with_name(f".{output.name}.progress")
+        self.path = output.resolve().with_name(f".{output.resolve().name}.progress")
         self.job = job
 
     def recover(self, *, must_match: bool) -> int:

@@ -7,9 +7,8 @@ from typing import Any
 import datasets
 import evaluate
 
-from datasets_scripts.arrow import from_row
 from gmam.scoring.scorers import score
-from processing.documents import Document, make_document
+from processing.documents import Document, from_row, make_document
 
 _INPUTS = """
 Args:

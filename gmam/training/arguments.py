@@ -16,8 +16,9 @@ _EPOCH_RANGE = (3, 40)
 _EVALUATIONS = 10
 
 
-def make_arguments(recipe: Recipe) -> TrainingArguments:
-    refuse_unknown(recipe.training, [field.name for field in dataclasses.fields(TrainingArguments)], "setting")
+def make_arguments(recipe: Recipe, *, has_dev: bool) -> TrainingArguments:
+    _check(recipe.training)
+    by_epoch = "epoch" in (recipe.training.get("eval_strategy"), recipe.training.get("save_strategy"))
     use_cpu = recipe.training.get("use_cpu", not has_accelerator())
     device_type = "cpu" if use_cpu else torch.accelerator.current_accelerator().type  # type: ignore[union-attr]
     defaults: dict[str, Any] = {
@@ -29,17 +30,20 @@ def make_arguments(recipe: Recipe) -> TrainingArguments:
         "weight_decay": 0.01,
         "warmup_steps": 0.06,
         "logging_strategy": "epoch",
+        "eval_strategy": "epoch" if by_epoch else "steps",
+        "save_strategy": "epoch" if by_epoch else "steps",
         "report_to": "none",
         "ddp_find_unused_parameters": False,
     }
+    # The run itself chooses the best checkpoints, and publishes the finished model.
+    fixed = {"push_to_hub": False, "load_best_model_at_end": False} | ({} if has_dev else {"eval_strategy": "no"})
     try:
-        # The finished model is published, not the Trainer's checkpoints.
-        return TrainingArguments(**{**defaults, **recipe.training, "push_to_hub": False})
+        return TrainingArguments(**{**defaults, **recipe.training, **fixed})
     except (TypeError, ValueError) as error:
         raise InputError(f"The training settings don't work: {error}") from error
 
 
-def fit_schedule(arguments: TrainingArguments, recipe: Recipe, batches: int, *, has_dev: bool) -> None:
+def fit_schedule(arguments: TrainingArguments, recipe: Recipe, batches: int) -> None:
     """Fill in the length of the run and how often to evaluate and save, where the recipe leaves them open."""
     steps_per_epoch = -(-batches // (arguments.world_size * arguments.gradient_accumulation_steps))
     if "num_train_epochs" not in recipe.training:
@@ -47,12 +51,17 @@ def fit_schedule(arguments: TrainingArguments, recipe: Recipe, batches: int, *, 
         arguments.num_train_epochs = min(max(round(_EPOCHS_FOR_ONE_BATCH / steps_per_epoch**0.5), fewest), most)
     epochs = arguments.max_steps / steps_per_epoch if arguments.max_steps > 0 else arguments.num_train_epochs
     interval = steps_per_epoch * max(1, int(epochs // _EVALUATIONS))
-    if "eval_strategy" not in recipe.training and has_dev:
-        arguments.eval_strategy = type(arguments.eval_strategy)("steps")
-        arguments.eval_steps = recipe.training.get("eval_steps", interval)
-        arguments.do_eval = True
-    if "save_strategy" not in recipe.training and "save_steps" not in recipe.training:
-        arguments.save_strategy = type(arguments.save_strategy)(
-            "epoch" if arguments.eval_strategy == "epoch" else "steps"
-        )
-        arguments.save_steps = arguments.eval_steps or interval
+    # A checkpoint can be chosen only if it was scored, so the two intervals follow each other.
+    arguments.eval_steps = recipe.training.get("eval_steps", recipe.training.get("save_steps", interval))
+    arguments.save_steps = recipe.training.get("save_steps", arguments.eval_steps)
+
+
+def _check(settings: dict[str, Any]) -> None:
+    """TrainingArguments takes any value, and fails only when it comes to use it."""
+    kinds = {field.name: field.type for field in dataclasses.fields(TrainingArguments)}
+    refuse_unknown(settings, kinds, "setting")
+    for name, value in settings.items():
+        if kinds[name] in (int, float, bool) and not isinstance(value, bool if kinds[name] is bool else int | float):
+            raise InputError(
+                f"The setting {name} must be {'true or false' if kinds[name] is bool else 'a number'}, not {value!r}."
+            )

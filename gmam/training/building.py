@@ -144,12 +144,11 @@ def _inherit_heads(model: Any, earlier: Any) -> None:
         getattr(model.config, kind) == getattr(earlier.config, kind) for kind in ("component_labels", "relation_labels")
     )
     own = model.state_dict()
-    fitting = {
-        name: weight
-        for name, weight in earlier.state_dict().items()
-        if name in own and own[name].shape == weight.shape and (same_labels or not name.startswith(model.label_weights))
-    }
-    model.load_state_dict(fitting, strict=False)
+    for name, weight in earlier.state_dict().items():
+        fits = name in own and own[name].shape[:-1] == weight.shape[:-1]
+        if fits and (same_labels or not name.startswith(model.label_weights)):
+            width = min(own[name].shape[-1], weight.shape[-1])  # a layer that reads the types has them last
+            own[name][..., :width] = weight[..., :width]
 
 
 def _settings_of(config_class: Any) -> set[str]:

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from datasets_scripts.corpora import read_corpus
 from datasets_scripts.corpora.dev_split import split_off_dev
-from datasets_scripts.reading import read_documents
+from datasets_scripts.reading import ReadOptions, read_documents
 from gmam.training.recipe import Recipe, refuse_unknown
 from processing.documents import Document, InputError, make_document
 
@@ -28,10 +28,10 @@ def load_splits(recipe: Recipe, train_data: Data | None = None, eval_data: Data 
     """Data given here, as a path, documents or a Dataset, takes the place of the recipe's."""
     train_data = recipe.train_data if train_data is None else train_data
     eval_data = recipe.eval_data if eval_data is None else eval_data
-    dev = None if eval_data is None else read_data(eval_data)
+    dev = None if eval_data is None else read_data(eval_data, recipe)
     if train_data is not None:
         name = Path(train_data).resolve().name if isinstance(train_data, str | os.PathLike) else "custom data"
-        train = read_data(train_data)
+        train = read_data(train_data, recipe)
     elif recipe.corpus:
         corpus = read_corpus(recipe.corpus)
         name, train = recipe.corpus.upper(), corpus["train"]
@@ -51,10 +51,10 @@ def load_splits(recipe: Recipe, train_data: Data | None = None, eval_data: Data 
     return Splits(name, train, dev)
 
 
-def read_data(data: Data) -> list[Document]:
+def read_data(data: Data, recipe: Recipe) -> list[Document]:
     """Documents with distinct ids, which scoring and the dev split rely on."""
     if isinstance(data, str | os.PathLike):
-        documents = list(read_documents(Path(data)))
+        documents = list(read_documents(Path(data), ReadOptions(recipe.input_format, recipe.encoding)))
     elif hasattr(data, "features"):
         from datasets_scripts.arrow import from_dataset
 

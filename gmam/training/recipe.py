@@ -26,6 +26,8 @@ class Recipe:
     corpus: str | None = None
     train_data: str | None = None
     eval_data: str | None = None
+    input_format: str | None = None
+    encoding: str | None = None
     max_train_documents: int | None = None
     rename_labels: dict[str, str] = field(default_factory=dict)
     drop_labels: list[str] = field(default_factory=list)
@@ -95,7 +97,7 @@ def make_recipe(path: str | os.PathLike[str] | None = None, overrides: Mapping[s
     if "per_device_train_batch_size" in changes.get("training", {}):
         changes.setdefault("batch_tokens", None)
     if "train_data" in changes:
-        changes.setdefault("corpus", None)
+        changes = {"corpus": None, "license": None, **changes}  # the recipe's were for other data
     return Recipe(**_merge(settings, changes))
 
 

@@ -10,6 +10,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from accelerate.utils import broadcast_object_list
 from transformers import PrinterCallback, ProgressCallback, set_seed
 
 from gmam.hardware import use_every_core
@@ -55,12 +56,15 @@ def train(
         raise InputError("Say where the model goes: --output_dir DIR.")
     use_every_core()
     run = partial(_run, splits=load_splits(plan, train_data, eval_data), overwrite=overwrite)
-    return search(plan, run) if plan.search else run(plan)
+    return search(plan, partial(run, reuse=True)) if plan.search else run(plan)
 
 
-def _run(plan: Recipe, splits: Splits, overwrite: bool) -> dict[str, Any]:
-    arguments = make_arguments(plan)
-    workspace = Workspace(Path(str(arguments.output_dir)), plan, splits)
+def _run(plan: Recipe, splits: Splits, overwrite: bool, reuse: bool = False) -> dict[str, Any]:
+    arguments = make_arguments(plan, has_dev=bool(splits.dev))
+    workspace = Workspace(Path(str(arguments.output_dir)), plan, splits, arguments.world_size)
+    if reuse and (finished := workspace.finished_record()):
+        return finished
+    [resume] = broadcast_object_list([workspace.checkpoint_to_resume(arguments.resume_from_checkpoint)])
     workspace.check(overwrite=overwrite)
 
     set_seed(arguments.seed)
@@ -85,26 +89,25 @@ def _run(plan: Recipe, splits: Splits, overwrite: bool) -> dict[str, Any]:
     )
     for stock in (PrinterCallback, ProgressCallback):
         trainer.remove_callback(stock)
-    fit_schedule(arguments, plan, len(trainer.train_dataset), has_dev=bool(splits.dev))  # type: ignore[arg-type]
+    fit_schedule(arguments, plan, len(trainer.train_dataset))  # type: ignore[arg-type]
 
     trainer.accelerator.wait_for_everyone()
     if arguments.should_save:
         workspace.begin()
     trainer.accelerator.wait_for_everyone()
-    resume = arguments.resume_from_checkpoint or workspace.latest_checkpoint()
     if resume:
         logger.info("Resuming from %s", resume)
     started = time.monotonic()
     with cache_frozen_layers(parser.text_encoder, frozen, every_layer=parser.reads_every_layer):
         trainer.train(resume_from_checkpoint=resume)
-    if not trainer.best_checkpoints():
+    if not broadcast_object_list([trainer.best_checkpoints()])[0]:  # every process takes part in a save
         trainer._save_checkpoint(model, None)
     if not arguments.should_save:
         return {}
 
     record = _describe(plan, splits, trainer) | {"seconds": None if resume else round(time.monotonic() - started)}
     checkpoints = trainer.best_checkpoints()[: plan.checkpoints_used]
-    record["checkpoints"] = [path.name for path in checkpoints]
+    record |= {"checkpoints": [path.name for path in checkpoints], "fingerprint": workspace.fingerprint}
     del trainer, model, parser, frozen
     _save_final_model(checkpoints, workspace.new_staging_folder(), plan, splits, record, arguments.device)
     workspace.finish(keep_checkpoints=plan.keep_checkpoints)
@@ -146,7 +149,7 @@ def _save_final_model(
 
     if splits.dev:
         logger.info("Tuning and scoring on %d dev documents", len(splits.dev))
-        pipeline = ArgumentMiningPipeline(model=model, processor=processor, device=device)
+        pipeline = ArgumentMiningPipeline(model=model.to(device), processor=processor, device=device)
         if recipe.tune:
             tune(pipeline, splits.dev)
         modes = {"dev_given_spans": (True, model.config.given_spans_threshold)}

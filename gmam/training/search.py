@@ -1,7 +1,6 @@
 """A hyperparameter search with Optuna, over the choices in a recipe's `search` section."""
 
 import dataclasses
-import json
 import logging
 from collections.abc import Callable
 from pathlib import Path
@@ -38,8 +37,7 @@ def search(recipe: Recipe, run: Callable[[Recipe], dict[str, Any]]) -> dict[str,
                 for key in reversed(name.strip().split(".")):
                     value = {key: value}
                 plan = plan.updated(value)
-        is_done = (output / "config.json").is_file()
-        record = json.loads((output / RUN_FILE).read_text(encoding="utf-8")) if is_done else run(plan)
+        record = run(plan)
         if not (scores := record["scores"].get("dev") or record["scores"].get("dev_given_spans")):
             raise InputError("A search needs dev data: give --eval_data, or more training documents.")
         study.tell(trial, scores["mean_f1"])

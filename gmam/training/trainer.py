@@ -22,6 +22,7 @@ from gmam.hub.export import export
 from gmam.hub.folders import save_settings
 from gmam.hub.loading import RUN_FILE
 from gmam.training.batches import EpochBatches
+from gmam.training.recipe import refuse_unknown
 from gmam.training.tuning import best_threshold, predict_all_links, score_at
 from gmam.training.workspace import delete_checkpoint, finished_checkpoints
 from processing.documents import Document
@@ -56,7 +57,7 @@ class ArgumentMiningTrainer(Trainer):
         tune_threshold: bool = True,
         **kwargs: Any,
     ) -> None:
-        if eval_dataset is not None and args.metric_for_best_model in (None, "loss"):
+        if eval_dataset is not None and args.metric_for_best_model in (None, "loss", "eval_loss"):
             args.metric_for_best_model, args.greater_is_better = "mean_f1", True
         batches = None
         if train_dataset is not None:
@@ -74,6 +75,10 @@ class ArgumentMiningTrainer(Trainer):
         super().__init__(model, args, train_dataset=batches, eval_dataset=dev, **kwargs)
         self.keep_best, self.tune_threshold = keep_best, tune_threshold
         self.parser = model.get_base_model() if isinstance(model, PeftModel) else model
+        if eval_dataset is not None:
+            parts = ("component", "relation") if self.parser.config.finds_spans else ("link", "type")
+            metrics = [f"{part}_f1" for part in ("mean", *parts)]
+            refuse_unknown([str(args.metric_for_best_model).removeprefix("eval_")], metrics, "metric_for_best_model")
         self._loss_sums: Counter[str] = Counter()
         self._loss_counts: Counter[str] = Counter()
         if batches is not None:

@@ -10,7 +10,7 @@ from gmam.scoring.given_spans import score_given_spans
 from gmam.scoring.scorers import score
 from modeling_gmam.graphs import logit
 from processing.batching import batches_by_length
-from processing.documents import Document, InputError
+from processing.documents import Document
 
 _THRESHOLDS = [step / 100 for step in range(2, 92, 2)]
 _SMOOTHING = 3  # neighbours on each side: a small dev set's F1 curve is jagged
@@ -18,13 +18,15 @@ _BATCH_TOKENS = 4096
 
 
 def predict_all_links(pipeline: Any, documents: Sequence[Document], *, given_spans: bool) -> list[Document]:
-    """With spans given, a document whose components the model can't take is left out."""
+    """With spans given, the model gets those that it can take: of two that overlap, the one it would train on."""
+    if given_spans:
+        documents = [_with_usable_spans(pipeline.processor, document) for document in documents]
+    return pipeline(documents, threshold=0.0, given_spans=given_spans)
 
-    def skip(error: InputError) -> None:
-        if not given_spans:
-            raise error
 
-    return list(pipeline.stream(documents, threshold=0.0, given_spans=given_spans, on_error=skip))
+def _with_usable_spans(processor: Any, document: Document) -> Document:
+    usable = {index for window in processor.encode_gold(document)[0] for index in window.span_components}
+    return {**document, "components": [document["components"][index] for index in sorted(usable)], "relations": []}
 
 
 def best_threshold(
@@ -45,8 +47,6 @@ def score_at(
 ) -> dict[str, float]:
     """The headline scores with weaker links dropped. `mean_f1` chooses checkpoints."""
     kept = [{**doc, "relations": [r for r in doc["relations"] if r["score"] >= threshold]} for doc in predicted]
-    ids = {document["id"] for document in kept}
-    gold = [document for document in gold if document["id"] in ids]
     scores = score_given_spans(gold, kept) if given_spans else score(gold, kept)
     if "type_f1_without_reference" in scores:  # CDCP's one `reference` would be a fifth of the type score
         scores["mean_f1"] = (scores["link_f1"] + scores["type_f1_without_reference"]) / 2

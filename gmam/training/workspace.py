@@ -5,10 +5,12 @@ import hashlib
 import json
 import shutil
 from pathlib import Path
+from typing import Any
 
 from transformers import TrainerState
 from transformers.trainer import TRAINER_STATE_NAME
 
+from gmam.hub.loading import RUN_FILE
 from gmam.training.data import Splits
 from gmam.training.recipe import Recipe
 from processing.documents import InputError
@@ -37,12 +39,24 @@ def delete_checkpoint(path: Path) -> None:
 
 
 class Workspace:
-    def __init__(self, folder: Path, recipe: Recipe, splits: Splits) -> None:
+    def __init__(self, folder: Path, recipe: Recipe, splits: Splits, processes: int) -> None:
         self.folder = folder
         settings = dataclasses.asdict(recipe) | {"train_data": None, "eval_data": None}
         settings["training"] = {key: value for key, value in recipe.training.items() if key not in _INCIDENTAL}
         data = json.dumps([splits.train, splits.dev], sort_keys=True, default=str).encode()
-        self.identity = json.dumps({"recipe": settings, "data": hashlib.sha256(data).hexdigest()}, sort_keys=True)
+        self.identity = json.dumps(
+            {"recipe": settings, "data": hashlib.sha256(data).hexdigest(), "processes": processes}, sort_keys=True
+        )
+
+    @property
+    def fingerprint(self) -> str:
+        return hashlib.sha256(self.identity.encode()).hexdigest()
+
+    def finished_record(self) -> dict[str, Any] | None:
+        """The record of this very run, if it has finished here."""
+        path = self.folder / RUN_FILE
+        record = json.loads(path.read_text(encoding="utf-8")) if path.is_file() else {}
+        return record if record.get("fingerprint") == self.fingerprint else None
 
     def check(self, *, overwrite: bool) -> None:
         if overwrite or self._holds_this_run():
@@ -51,8 +65,8 @@ class Workspace:
             raise InputError(f"{self.folder} holds a finished model. Choose another --output_dir, or add --overwrite.")
         if finished_checkpoints(self.folder):
             raise InputError(
-                f"{self.folder} holds an unfinished run with other data or settings. Repeat its command to resume "
-                "it, choose another --output_dir, or add --overwrite."
+                f"{self.folder} holds an unfinished run with other data, settings or processes. Repeat its "
+                "command to resume it, choose another --output_dir, or add --overwrite."
             )
         if self.folder.exists() and not (self.folder / _UNFINISHED).exists() and any(self.folder.iterdir()):
             raise InputError(f"{self.folder} already holds files. Choose another --output_dir, or add --overwrite.")
@@ -64,8 +78,15 @@ class Workspace:
             self.folder.mkdir(parents=True, exist_ok=True)
             (self.folder / _UNFINISHED).write_text(self.identity, encoding="utf-8")
 
-    def latest_checkpoint(self) -> str | None:
-        saved = finished_checkpoints(self.folder)
+    def checkpoint_to_resume(self, named: str | bool | None) -> str | None:
+        """The latest one of this run, unless the user names another."""
+        if isinstance(named, str) and named.lower() not in ("true", "false"):
+            if not (Path(named) / TRAINER_STATE_NAME).is_file():
+                raise InputError(f"{named} is not a whole checkpoint.")
+            if not self._holds_this_run() and self.folder.resolve() in Path(named).resolve().parents:
+                raise InputError(f"{named} belongs to another run in this folder. Choose another --output_dir.")
+            return named
+        saved = finished_checkpoints(self.folder) if self._holds_this_run() else {}
         return str(saved[max(saved)]) if saved else None
 
     def new_staging_folder(self) -> Path:

@@ -2,6 +2,7 @@ import itertools
 
 import pytest
 
+from datasets_scripts.arrow import to_dataset
 from processing.documents import InputError
 from tests import tiny
 from tests.checks import assert_same_graph, assert_sound
@@ -47,6 +48,7 @@ def test_the_shape_of_the_input_is_the_shape_of_the_output(pipeline):
     record = {"id": 7, "text": PLAIN, "town": "Quay", "flags": ["not-english"]}
     document = pipeline(record)
     assert (document["id"], document["meta"], document["flags"]) == ("7", {"town": "Quay"}, ["not-english"])
+    assert pipeline(to_dataset([document])) == [document]
     endless = (PLAIN for _ in itertools.count())
     assert_same_graph(next(pipeline(endless)), document)
 

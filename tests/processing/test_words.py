@@ -35,6 +35,13 @@ def test_punctuation_is_a_word_unless_it_shares_a_subword():
         ("\ufeffsoft\u00adhyphen", "softhyphen"),
         (unicodedata.normalize("NFD", "café"), "café"),
         ("Dear council,\n\nKeep it\n- one\n- two", "Dear council,\nKeep it\n- one\n- two"),
+        ("请看https://a.com/x我反对，太贵。", "请看__URL__我反对，太贵。"),
+        (
+            "Die Stadt muss den späten\nBus behalten, weil viele\nMenschen ihn brauchen.",
+            "Die Stadt muss den späten Bus behalten, weil viele Menschen ihn brauchen.",
+        ),
+        ("Dear members of the council,\nKeep it.", "Dear members of the council,\nKeep it."),
+        ("Buses\nThe late one should stay, as we need it.", "Buses\nThe late one should stay, as we need it."),
         ("Yours,\r\nThe secretary", "Yours,\nThe secretary"),
     ],
 )

@@ -57,6 +57,12 @@ def test_a_mistake_is_one_line_and_leaves_no_output(run_gmam, tiny_folder, tmp_p
     assert [path.name for path in tmp_path.iterdir()] == ["in.jsonl"] * bool(content)
 
 
+def test_an_output_that_cannot_be_written_is_refused_at_once(run_gmam, corpus_file):
+    for output, message in ((corpus_file, "also an input"), (corpus_file.parent, "existing folder")):
+        status, _, errors = run_gmam("predict", corpus_file, "-o", output, "--model", "never-loaded")
+        assert status == 1 and message in errors[0]
+
+
 def test_a_bad_row_costs_only_itself(run_gmam, tiny_folder, tmp_path):
     (tmp_path / "in.jsonl").write_text('{"id": "a", "text": "One."}\n{"text": oops}\n{"id": "c", "text": "Three."}\n')
     status, out, errors = run_gmam("predict", tmp_path / "in.jsonl", "--model", tiny_folder)

@@ -97,7 +97,7 @@ def test_a_killed_run_resumes_to_the_same_weights(settings, lora_rank, tmp_path,
         gmam.train(**settings)
     (settings["output_dir"] / "checkpoint-9").mkdir()  # as if killed while saving
     (settings["output_dir"] / "checkpoint-9" / "trainer_state.json").write_text('{"global_')
-    with pytest.raises(gmam.InputError, match="other data or settings"):
+    with pytest.raises(gmam.InputError, match="other data, settings"):
         gmam.train(**settings | {"learning_rate": 0.1})
     assert gmam.train(**settings)["seconds"] is None  # which marks a resumed run
     resumed, unbroken = (load_file(tmp_path / name / "model.safetensors") for name in ("model", "unbroken"))
@@ -153,6 +153,39 @@ def test_any_encoder_trains(family, tmp_path):
     assert_sound(gmam.load(tmp_path / "model")(long["text"]), long["text"])
 
 
+def test_nested_annotation_trains_and_tunes(settings):
+    nested = [
+        {**one, "components": [*one["components"], {"start": 0, "end": len(one["text"]), "label": "all"}]}
+        for one in tiny.corpus()
+    ]
+    assert "link_f1" in gmam.train(**settings | {"train_data": nested})["scores"]["dev_given_spans"]
+
+
+@pytest.mark.parametrize(
+    ("flags", "message"),
+    [
+        (["--learning_rate", "0,001"], "must be a number"),
+        (["--metric_for_best_model", "f1"], "Unknown metric_for_best_model"),
+        (["--resume_from_checkpoint", "nowhere"], "not a whole checkpoint"),
+        (["--config.mlp_sise", "8"], "Did you mean mlp_size"),
+        (["--model_type", "gmam"], "Can't build"),
+    ],
+)
+def test_a_bad_setting_is_named_before_training(run_gmam, corpus_file, tiny_bases, tmp_path, flags, message):
+    command = [
+        "train",
+        "--train_data",
+        corpus_file,
+        "--base_model",
+        tiny_bases["biaffine"],
+        "--output_dir",
+        tmp_path / "out",
+    ]
+    status, _, errors = run_gmam(*command, *flags)
+    assert status == 1 and message in errors[-1]
+    assert not list(tmp_path.glob("out/*"))
+
+
 @pytest.mark.parametrize("recipe", sorted(RECIPES.glob("*.yaml")), ids=lambda path: path.stem)
 def test_every_recipe_runs(recipe, tiny_bases, tmp_path):
     plan = make_recipe(recipe)
@@ -195,6 +228,8 @@ def test_the_command_takes_any_setting_as_a_flag(run_gmam, corpus_file, tiny_bas
     assert status == 1 and errors == ["gmam: Unknown flag 'learning_rat'. Did you mean learning_rate?"]
     flags = [
         "--learning_rate=1e-3",
+        "--push_to_hub",
+        "no",
         "--bf16",
         "False",
         "--config.graph_shape",
