@@ -5,8 +5,10 @@ python benchmarks/speed.py [--quick] [--json]
 
 import argparse
 import json
+import math
 import random
 import sys
+import time
 from collections.abc import Sequence
 from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
@@ -27,7 +29,6 @@ from gmam.training.building import build_model, build_processor, choose_trainabl
 from gmam.training.frozen_layers import cache_frozen_layers
 from gmam.training.recipe import Recipe, make_recipe
 from modeling_gmam.gmam_tuples import EOS
-from processing.batching import batches_by_length
 from processing.documents import Document
 
 RECIPES = Path(__file__).parents[1] / "recipes"
@@ -46,22 +47,45 @@ def stock_encoder() -> AbstractContextManager[Any]:
     return patch("modeling_gmam.gmam_model.encode_unpadded", lambda encode, *batch: encode(*batch))
 
 
-def time_generate(pipeline: Any, texts: list[str], batch_size: int) -> tuple[Measurement, list[list[int]]]:
-    sequences = []
+def time_generate(
+    pipeline: Any, texts: list[str], batch_size: int, seconds: float
+) -> tuple[Measurement, list[list[int]]]:
+    """Gives up after `seconds`."""
+    sequences, deadline = [], time.perf_counter() + seconds
     with stock_encoder(), measure(pipeline.model) as result:
         windows = [window for text in texts for window in pipeline.processor.encode({"text": text})]
         windows.sort(key=lambda window: -len(window.input_ids))
         for start in range(0, len(windows), batch_size):
-            batch = _to_device(pipeline.processor.collate(windows[start : start + batch_size]))
-            sequences += pipeline.model.generate(**batch, num_beams=BEAMS, use_cache=True).tolist()
-    return result, [sequence[1 : sequence.index(EOS, 1) + 1] for sequence in sequences]
+            if (left := deadline - time.perf_counter()) > 0:
+                batch = _to_device(pipeline.processor.collate(windows[start : start + batch_size]))
+                sequences += pipeline.model.generate(**batch, num_beams=BEAMS, use_cache=True, max_time=left).tolist()
+    return result, sequences
 
 
-def lean_sequences(pipeline: Any, texts: list[str]) -> list[list[int]]:
-    windows = [window for text in texts for window in pipeline.processor.encode({"text": text})]
-    batches = batches_by_length([len(window.input_ids) for window in windows], 4096)
-    tensors = (_to_device(pipeline.processor.collate([windows[index] for index in batch])) for batch in batches)
-    return [best.pointers for batch in tensors for best, _ in pipeline.model.search(**batch, num_beams=BEAMS)]
+def fastest_generate(pipeline: Any, texts: list[str]) -> tuple[int, Measurement, list[list[int]]]:
+    """Tries batches of 1 and 4. Then it doubles them while that pays, or else tries 2."""
+    best = 1, *time_generate(pipeline, texts, 1, math.inf)
+    sizes = [4]
+    for size in sizes:
+        result, sequences = time_generate(pipeline, texts, size, best[1].seconds)
+        if result.seconds < best[1].seconds:
+            best = size, result, sequences
+            sizes += [2 * size] if 4 <= size < len(texts) else []
+        elif size == 4:
+            sizes.append(2)
+    return best
+
+
+def time_beams(pipeline: Any, texts: list[str]) -> tuple[Measurement, list[list[int]]]:
+    search, sequences = pipeline.model.search, []
+
+    def watched(*batch: Any) -> Any:
+        found = search(*batch)
+        sequences.extend(best.pointers for best, _ in found)
+        return found
+
+    with patch.object(pipeline.model, "search", watched):
+        return time_pipeline(pipeline, texts, num_beams=BEAMS), sequences[1:]  # the first is the warm-up's
 
 
 def time_pipeline(pipeline: Any, texts: list[str], **options: Any) -> Measurement:
@@ -109,8 +133,8 @@ def time_training(recipe: Recipe, documents: list[Document], *, plain: bool) -> 
 
 def run(quick: bool) -> dict[str, Any]:
     corpus = read_corpus("cdcp")
-    texts = [document["text"] for document in spread(corpus["test"], 32 if quick else 150)]
-    comments = spread(corpus["train"], 64 if quick else 256)
+    texts = [document["text"] for document in spread(corpus["test"], 24 if quick else 150)]
+    comments = spread(corpus["train"], 32 if quick else 256)
     random.Random(0).shuffle(comments)
     peak, paths = matmul_rate(DEVICE), {}
 
@@ -123,15 +147,12 @@ def run(quick: bool) -> dict[str, Any]:
         print(name, paths[name], file=sys.stderr)
         return count / result.seconds
 
-    pipeline, baseline = gmam.load("cdcp-gmam"), 0.0
-    for batch_size in (1, 2, 4, 8, 16, 32, 64):  # until it stops getting faster
-        result, expected = time_generate(pipeline, texts, batch_size)
-        rate = record(f"generate(), beam 4, batch {batch_size}", result, len(texts))
-        if rate < baseline:
-            break
-        baseline = rate
-    same = sum(ours == theirs for ours, theirs in zip(lean_sequences(pipeline, texts), expected, strict=True))
-    exact = record("cdcp-gmam, beam 4", time_pipeline(pipeline, texts, num_beams=BEAMS), len(texts))
+    pipeline = gmam.load("cdcp-gmam")
+    batch_size, result, expected = fastest_generate(pipeline, texts)
+    baseline = record(f"generate(), beam 4, batch {batch_size}", result, len(texts))
+    result, found = time_beams(pipeline, texts)
+    exact = record("cdcp-gmam, beam 4", result, len(texts))
+    same = sum(theirs[1 : theirs.index(EOS, 1) + 1] in found for theirs in expected)
     rates = {}
     for model in ("cdcp-gmam", "cdcp-biaffine"):
         for precision in ("float32", "bfloat16", "fast") if is_bfloat16_fast(DEVICE) else ("float32", "fast"):
@@ -165,7 +186,7 @@ def _to_device(batch: dict[str, torch.Tensor]) -> dict[str, torch.Tensor]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--quick", action="store_true", help="32 comments to predict and 64 to train on")
+    parser.add_argument("--quick", action="store_true", help="24 comments to predict and 32 to train on")
     parser.add_argument("--json", action="store_true")
     arguments = parser.parse_args()
     quiet_libraries()

@@ -108,6 +108,7 @@ class ConstrainedPointerLogitsProcessor(LogitsProcessor):
     ) -> None:
         self.layout, self.config, self.width = layout, config, width
         self.word_counts, self.guide = word_counts, guide
+        self.walks = guide is not None and config.tuple_order == "text"  # takes each span as a target, in turn
 
     def __call__(self, input_ids: Any, scores: Any) -> Any:
         texts = torch.arange(len(input_ids), device=input_ids.device) // (len(input_ids) // len(self.word_counts))
@@ -144,7 +145,7 @@ class ConstrainedPointerLogitsProcessor(LogitsProcessor):
         if slot == TARGET_START:
             repeats = _last_two_repeat(tuples[:, :-1])
             is_over = count >= (word_counts + 1).clamp(max=MAX_TUPLES)
-            if self.guide is not None and self.config.tuple_order == "text":
+            if self.walks:
                 onward, again = self._walk(valid, tuples, repeats[:, -1:], pointer)
                 valid, bias = onward | again, again * float(self.config.none_penalty)
             else:

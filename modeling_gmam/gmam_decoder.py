@@ -30,9 +30,9 @@ class LeanDecoder:
                 self.cross.append(padded)
         self.past: list[Tensor] = []  # the same for self-attention, (texts * beams, heads, steps, size)
 
-    def advance(self, pointers: Tensor) -> Tensor:
-        """Feed `pointers` (texts, beams, steps). Returns the logits after the last, (texts, beams, width)."""
-        texts, beams, count = pointers.shape
+    def advance(self, pointers: Tensor, wanted: Tensor | slice = slice(-1, None)) -> Tensor:
+        """Feed `pointers` (texts, beams, steps). Returns (texts, beams * wanted, width): the logits after those."""
+        texts, _, count = pointers.shape
         steps = torch.arange(self.steps, self.steps + count, device=pointers.device)
         states = take(self.pointers[1], pointers).flatten(0, 1) + self.decoder.embed_positions(None, 0, steps)
         states = self.decoder.layernorm_embedding(states)
@@ -45,8 +45,8 @@ class LeanDecoder:
             for offset, projection in enumerate((attention.k_proj, attention.v_proj)):
                 new = self._split_heads(projection(states))
                 self.past.append(torch.cat([past[2 * index + offset], new], dim=2) if past else new)
-            if index == len(self.decoder.layers) - 1:  # earlier steps are needed only as keys and values
-                states, causal = states[:, -1:], causal[-1:]
+            if index == len(self.decoder.layers) - 1:  # other steps are needed only as keys and values
+                states, causal = states[:, wanted], causal[wanted]
             read = self._attend(attention, states, self.past[-2], self.past[-1], causal)
             states = layer.self_attn_layer_norm(states + read)
 
@@ -55,7 +55,12 @@ class LeanDecoder:
             read = self._attend(layer.encoder_attn, by_text, keys, values, self.mask[:, None, None])
             states = layer.encoder_attn_layer_norm(states + read.view_as(states))
             states = layer.final_layer_norm(states + layer.fc2(layer.activation_fn(layer.fc1(states))))
-        return (states.view(texts, beams, -1) @ self.pointers[0].transpose(1, 2)).float()
+        return (states.view(texts, -1, states.shape[-1]) @ self.pointers[0].transpose(1, 2)).float()
+
+    def rewind(self, steps: int) -> None:
+        """Forget all but the first `steps`."""
+        self.steps = min(self.steps, steps)
+        self.past = [cache[:, :, : self.steps] for cache in self.past]
 
     def follow(self, parents: Tensor) -> None:
         """Give each beam the history of its parent, `parents` (texts, beams)."""

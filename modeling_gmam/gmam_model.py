@@ -18,13 +18,14 @@ from transformers import (
 )
 
 from .base_model import ArgumentMiningModel, ArgumentMiningOutput
+from .gmam_beams import beam_search
 from .gmam_config import GMAMConfig
 from .gmam_constraints import MAX_TUPLES, ConstrainedPointerLogitsProcessor, Guide, proxy_distributions
 from .gmam_decoder import LeanDecoder
+from .gmam_greedy import greedy_search
 from .gmam_heads import PointerEncoding, PointerHead, Tagger
 from .gmam_positions import ReconstructedPositions
-from .gmam_search import Hypothesis, search
-from .gmam_tuples import BOS, EOS, PAD, TUPLE_LENGTH, PointerLayout, make_targets, read_graph
+from .gmam_tuples import BOS, EOS, PAD, TUPLE_LENGTH, Hypothesis, PointerLayout, make_targets, read_graph
 from .graphs import Graph, Span
 from .layers import encode_unpadded, mlp, pool_words, take
 from .segmenter import decode_spans, segmentation_loss
@@ -176,7 +177,10 @@ class GMAMForArgumentMining(ArgumentMiningModel, GenerationMixin):
         constraints, guides = self._constrain(encoding, attention_mask, word_starts, word_ends, spans)
         settings = self.generation_config
         decoder = LeanDecoder(self.backbone.decoder, encoding, attention_mask)
-        best = search(decoder, constraints, num_beams or settings.num_beams or 1, settings.length_penalty or 0.0)
+        if (beams := num_beams or settings.num_beams or 1) == 1:
+            best = greedy_search(decoder, constraints)
+        else:
+            best = beam_search(decoder, constraints, beams, settings.length_penalty or 0.0)
         return list(zip(best, guides, strict=True))
 
     def propose(

@@ -6,6 +6,7 @@ A tuple is (target start, target end, target type, source start, source end, sou
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import torch
 from torch import Tensor
@@ -39,6 +40,11 @@ class PointerLayout:
 
     def is_relation(self, pointer: Tensor) -> Tensor:
         return (pointer >= self.first_relation) & (pointer < self.first_word)
+
+
+class Hypothesis(NamedTuple):
+    pointers: list[int]
+    log_probs: list[float]  # under the mask, without the `none` penalty
 
 
 def make_targets(layout: PointerLayout, spans: Tensor, span_labels: Tensor, links: Tensor, order: str) -> Tensor:

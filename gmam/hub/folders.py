@@ -1,6 +1,7 @@
 """Opens and writes the two kinds of model folder: whole models, and LoRA adapters over a named base."""
 
 import json
+import logging
 import shutil
 from pathlib import Path
 from typing import Any
@@ -9,6 +10,7 @@ import torch
 from safetensors import SafetensorError
 from safetensors.torch import load_file, save_file
 from transformers import AutoConfig, AutoModel, AutoTokenizer, GenerationConfig, PreTrainedConfig
+from transformers.utils.logging import get_verbosity, set_verbosity
 
 from gmam.hub.registry import MODELS
 from gmam.hub.starters import find_base
@@ -68,7 +70,7 @@ def open_base(name: str, text_config: PreTrainedConfig) -> tuple[Any, ArgumentMi
     """The pretrained backbone that `name` holds, and the whole model if it is one of ours."""
     folder = find_base(name)
     if not isinstance(open_config(folder), ArgumentMiningConfig):
-        return AutoModel.from_pretrained(folder, config=text_config, dtype=torch.float32, use_safetensors=True), None
+        return _open_pretrained(folder, text_config), None
     earlier, _ = open_model(folder)
     if not hasattr(earlier, "backbone"):
         raise InputError(f"{name} is an ensemble, which can't be trained further.")
@@ -94,6 +96,21 @@ def shrink_adapter(checkpoint: Path, folder: Path) -> None:
     for path in (ADAPTER_CONFIG, PROCESSOR_CONFIG, "config.json", "generation_config.json"):
         if (checkpoint / path).is_file():
             shutil.copyfile(checkpoint / path, folder / path)
+
+
+def _open_pretrained(folder: Path, config: PreTrainedConfig) -> Any:
+    """A base model's own head and pooler go unused, so the library's table of them would only alarm."""
+    verbosity = get_verbosity()
+    set_verbosity(max(verbosity, logging.ERROR))
+    try:
+        model, report = AutoModel.from_pretrained(
+            folder, config=config, dtype=torch.float32, use_safetensors=True, output_loading_info=True
+        )
+    finally:
+        set_verbosity(verbosity)
+    if missing := [name for name in report["missing_keys"] if not name.startswith("pooler.")]:
+        raise InputError(f"The weights in {folder} lack {min(missing)}. Copy the model again.")
+    return model
 
 
 def _merge_adapter(folder: Path, config: Any) -> Any:

@@ -41,14 +41,10 @@ def set_precision(pipeline: Any, precision: str) -> None:
     ranges = _input_ranges(pipeline, layers) if precision == "int8" else {}
     while layers:  # one at a time, so that each float32 weight is freed as its copy is made
         name, layer = layers.popitem()
-        model.set_submodule(
-            name,
-            Int8Linear(layer, ranges[name])
-            if name in ranges
-            else Bfloat16Linear(layer)
-            if precision == "bfloat16"
-            else layer,
-        )
+        if precision == "bfloat16":
+            model.set_submodule(name, Bfloat16Linear(layer))
+        elif name in ranges:
+            model.set_submodule(name, Int8Linear(layer, ranges[name]))
 
 
 def _input_ranges(pipeline: Any, layers: dict[str, nn.Linear]) -> dict[str, Tensor]:
@@ -112,7 +108,8 @@ class Int8Linear(_InferenceOnly):
     def forward(self, inputs: Tensor) -> Tensor:
         rows = inputs.reshape(-1, inputs.shape[-1]) * self.input_scale
         scale = torch.maximum(rows.amax(dim=1, keepdim=True), -rows.amin(dim=1, keepdim=True)).clamp_(min=1e-8) / 127
-        quantized = rows.div_(scale).add_(128.5).to(torch.uint8)
+        # The kernel wants 128 added. torch converts to int8 several times faster than to uint8.
+        quantized = rows.mul_(1 / scale).round_().to(torch.int8).view(torch.uint8).bitwise_xor_(128)
         product = torch.ops.onednn.qlinear_pointwise(
             quantized,
             1.0,
@@ -128,4 +125,4 @@ class Int8Linear(_InferenceOnly):
             [],
             "",
         )
-        return torch.addcmul(self.bias, product, scale, out=product).view(*inputs.shape[:-1], -1)
+        return product.mul_(scale).add_(self.bias).view(*inputs.shape[:-1], -1)

@@ -50,6 +50,19 @@ def test_the_lean_decoder_and_generate_agree_with_and_without_the_cache(variant,
     assert max(lengths) > 8
 
 
+@pytest.mark.parametrize("copies", [1, 10])  # few texts draft far ahead, and many only through forced steps
+@pytest.mark.parametrize("penalty", [-1.0, 0.0, 1.5])
+def test_drafting_changes_neither_pointers_nor_probabilities(penalty, copies):
+    model = tiny.model("gmam", none_penalty=penalty)
+    batch = tiny.processor()(TEXTS * copies)
+    stepwise = model.generate(**batch, num_beams=1, return_dict_in_generate=True, output_scores=True)
+    found = [best for best, _ in model.search(**batch, num_beams=1)]
+    assert [best.pointers for best in found] == until_end(stepwise.sequences)
+    for row, (pointers, log_probs) in enumerate(found if not penalty else ()):
+        expected = [stepwise.scores[step][row, pointer].item() for step, pointer in enumerate(pointers)]
+        assert log_probs == pytest.approx(expected, abs=1e-4)
+
+
 @pytest.mark.parametrize("scheme", RPE_SCHEMES)
 def test_each_position_scheme_reaches_the_decoder(scheme):
     batch = tiny.gold_batch(tiny.corpus()[:2])

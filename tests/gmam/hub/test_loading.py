@@ -7,9 +7,11 @@ import sys
 from pathlib import Path
 
 import pytest
+from safetensors.torch import load_file, save_file
 from transformers import AutoModel
 
 import gmam
+from gmam.hub.folders import open_base, open_config
 from tests.checks import assert_same_graph
 
 KEPT = Path(__file__).parent / "saved"
@@ -50,6 +52,14 @@ def test_damaged_weights_and_plain_encoders_are_refused(tiny_folder, tiny_bases,
         gmam.load(folder)
     with pytest.raises(gmam.InputError, match="holds a roberta model"):
         gmam.load(tiny_bases["biaffine"])
+
+
+def test_a_base_model_with_missing_weights_is_refused(tmp_path):
+    folder = shutil.copytree(KEPT / "version-1/roberta-base", tmp_path / "base")
+    weights = load_file(folder / "model.safetensors")
+    save_file({name: value for name, value in weights.items() if ".query." not in name}, folder / "model.safetensors")
+    with pytest.raises(gmam.InputError, match=r"lack encoder\.layer\.0\.attention\.self\.query"):
+        open_base(str(folder), open_config(folder))
 
 
 def test_no_network_is_one_line(tmp_path):

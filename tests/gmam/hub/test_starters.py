@@ -12,6 +12,9 @@ from datasets_scripts.corpora import read_corpus
 from datasets_scripts.reading import ReadOptions, read_documents
 from gmam.hub.loading import recorded_scores
 from gmam.hub.starters import STARTERS_FOLDER
+from gmam.training.building import build_processor
+from gmam.training.recipe import make_recipe
+from tests import tiny
 from tests.checks import assert_same_graph, assert_sound, run_without_package
 
 ROOT = Path(__file__).parents[3]
@@ -35,6 +38,12 @@ def test_a_request_and_its_reason(starter, name):
     assert document["components"][0]["label"] == "policy"
     assert [(link["source"], link["target"], link["label"]) for link in document["relations"]] == [(1, 0, "reason")]
     assert sum(path.stat().st_size for path in (STARTERS_FOLDER / name).iterdir()) <= 20_000_000
+
+
+@pytest.mark.parametrize("recipe", ["cdcp-gmam-paper", "aae-gmam-paper", "cdcp-biaffine-paper"])
+def test_the_papers_recipes_fit_their_real_base_models(recipe):
+    plan = make_recipe(ROOT / f"recipes/{recipe}.yaml")
+    assert build_processor(plan, tiny.corpus()).max_length == plan.processor.get("max_length", 512)
 
 
 def test_hard_texts_in_one_batch(starter):

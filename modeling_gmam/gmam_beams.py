@@ -1,24 +1,18 @@
-"""Greedy and beam search over pointers, with the results of `generate` and less work.
+"""Beam search over pointers, with the results of `generate` and less work.
 
 The decoder runs only at steps where some hypothesis has a choice, and then reads the forced steps in one call.
 Finished texts leave the batch.
 """
 
 from dataclasses import dataclass, field
-from typing import NamedTuple
 
 import torch
 from torch import Tensor
 
 from .gmam_constraints import ConstrainedPointerLogitsProcessor
 from .gmam_decoder import LeanDecoder
-from .gmam_tuples import EOS
+from .gmam_tuples import EOS, Hypothesis
 from .layers import take
-
-
-class Hypothesis(NamedTuple):
-    pointers: list[int]
-    log_probs: list[float]  # under the mask, without the `none` penalty
 
 
 @dataclass
@@ -38,7 +32,7 @@ class _Finished:
         return len(self.scores) == self.beams and running_score <= self.scores[-1]
 
 
-def search(
+def beam_search(
     decoder: LeanDecoder, constraints: ConstrainedPointerLogitsProcessor, beams: int, length_penalty: float
 ) -> list[Hypothesis]:
     """The best hypothesis for each text, without the start token."""
@@ -56,9 +50,9 @@ def search(
         logits = decoder.advance(pointers[..., decoder.steps :]) if has_choice else torch.zeros_like(bias)
         logits = logits.masked_fill(~valid, -torch.inf)
 
-        # One candidate is greedy search; with beams, twice as many leave enough that haven't ended.
+        # Twice as many candidates as beams leave enough that haven't ended.
         candidates = (totals.unsqueeze(-1) + (logits + bias).log_softmax(dim=-1)).flatten(1)
-        scores, choices = candidates.topk(min(1 if beams == 1 else 2 * beams, candidates.shape[1]))
+        scores, choices = candidates.topk(min(2 * beams, candidates.shape[1]))
         parents, tokens = choices // valid.shape[-1], choices % valid.shape[-1]
         chances = logits.log_softmax(dim=-1).flatten(1).gather(1, choices)
         pointers = torch.cat([take(pointers, parents), tokens.unsqueeze(-1)], dim=-1)
@@ -69,8 +63,7 @@ def search(
             finished[texts[row]].add(float(scores[row, rank]) / scale, pointers[row, rank, 1:], log_probs[row, rank])
         totals, kept = scores.masked_fill(tokens == EOS, -torch.inf).topk(min(beams, scores.shape[1]))
         pointers, log_probs = take(pointers, kept), take(log_probs, kept)
-        if beams > 1:
-            decoder.follow(take(parents, kept))
+        decoder.follow(take(parents, kept))
 
         leaders = zip(texts.tolist(), totals[:, 0].tolist(), strict=True)
         is_open = [total > -torch.inf and not finished[text].is_beyond(total / scale) for text, total in leaders]
