@@ -3,13 +3,18 @@
 from collections.abc import Iterator, Sequence
 
 
-def batches_by_length(lengths: Sequence[int], max_tokens: int) -> Iterator[list[int]]:
-    """Indices into `lengths`, longest first, in batches of at most `max_tokens` with their padding."""
+def batches_by_length(lengths: Sequence[int], max_tokens: int, max_padded: int = 0) -> Iterator[list[int]]:
+    """Indices into `lengths`, longest first, in batches of at most `max_tokens` with their padding.
+
+    Where padding costs only memory, a larger `max_padded` lets it take a batch up to that.
+    """
     batch: list[int] = []
+    tokens = 0
     for index in sorted(range(len(lengths)), key=lambda index: -lengths[index]):
-        if batch and (len(batch) + 1) * lengths[batch[0]] > max_tokens:
+        tokens += lengths[index]
+        if batch and (tokens > max_tokens or (len(batch) + 1) * lengths[batch[0]] > max(max_tokens, max_padded)):
             yield batch
-            batch = []
+            batch, tokens = [], lengths[index]
         batch.append(index)
     if batch:
         yield batch

@@ -18,7 +18,7 @@ _LOOK_AHEAD_TOKENS = 16_384
 _LOOK_AHEAD_TEXTS = 1024
 _CACHED_WINDOWS = 4096
 _BATCH_TOKENS_CPU = 4096
-_BATCH_TOKENS_GPU = 16_384
+_PADDED_BATCH_TOKENS = 16_384
 
 Encoded = tuple[Document, list[Window]]
 
@@ -132,8 +132,9 @@ class ArgumentMiningPipeline(Pipeline):
     ) -> list[Any]:
         keys = [(array("I", w.input_ids + w.word_starts).tobytes(), tuple(w.spans)) for w in windows]
         unseen = list({key: window for key, window in zip(keys, windows, strict=True) if key not in cache}.items())
-        max_tokens = _BATCH_TOKENS_CPU if self.model.device.type == "cpu" else _BATCH_TOKENS_GPU
-        for batch in batches_by_length([len(window.input_ids) for _, window in unseen], max_tokens):
+        lengths = [len(window.input_ids) for _, window in unseen]
+        max_tokens = _BATCH_TOKENS_CPU if self.model.device.type == "cpu" else _PADDED_BATCH_TOKENS
+        for batch in batches_by_length(lengths, max_tokens, _PADDED_BATCH_TOKENS):
             step = batch_size or len(batch)
             for part in (batch[start : start + step] for start in range(0, len(batch), step)):
                 graphs = self._forward([unseen[index][1] for index in part], **options)

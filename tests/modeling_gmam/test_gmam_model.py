@@ -1,6 +1,7 @@
 import pytest
 import torch
 
+from modeling_gmam import gmam_decoder
 from modeling_gmam.gmam_config import GMAMConfig
 from modeling_gmam.gmam_positions import RPE_SCHEMES
 from modeling_gmam.gmam_tuples import EOS, split_tuples
@@ -61,6 +62,15 @@ def test_drafting_changes_neither_pointers_nor_probabilities(penalty, copies):
     for row, (pointers, log_probs) in enumerate(found if not penalty else ()):
         expected = [stepwise.scores[step][row, pointer].item() for step, pointer in enumerate(pointers)]
         assert log_probs == pytest.approx(expected, abs=1e-4)
+
+
+def test_the_padded_sources_of_a_gpu_give_the_same_hypotheses(monkeypatch):
+    model, batch = tiny.model("gmam", none_penalty=1.5), tiny.processor()(TEXTS)
+    separate = model.search(**batch)
+    monkeypatch.setattr(gmam_decoder, "SeparateSources", gmam_decoder.PaddedSources)
+    for (found, _), (expected, _) in zip(model.search(**batch), separate, strict=True):
+        assert found.pointers == expected.pointers
+        assert found.log_probs == pytest.approx(expected.log_probs, abs=1e-4)
 
 
 @pytest.mark.parametrize("scheme", RPE_SCHEMES)
