@@ -27,9 +27,8 @@ class LeanDecoder:
         self.history = mask.new_zeros(len(mask), 1, 0)  # (texts, beams, cache entries)
         self.pointers = [encoding.pointer_vectors.clone(), encoding.input_vectors.clone()]
         subwords = encoding.last_hidden_state[mask]
-        projections = [
-            one for layer in decoder.layers for one in (layer.encoder_attn.k_proj, layer.encoder_attn.v_proj)
-        ]
+        attentions = [layer.encoder_attn for layer in decoder.layers]
+        projections = [one for attention in attentions for one in (attention.k_proj, attention.v_proj)]
         projected = (projection(subwords).unflatten(1, (self.heads, -1)) for projection in projections)
         kind = SeparateSources if mask.device.type == "cpu" else PaddedSources
         self.sources = kind(projected, mask.sum(dim=1).tolist())

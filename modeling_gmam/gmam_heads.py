@@ -33,12 +33,18 @@ class PointerHead(nn.Module):
         self.mlp = mlp(size, config.mlp_size, size, config.mlp_dropout)
         self.feedback = nn.Linear(size, size, bias=False) if config.pointer_feedback else None
 
-    def forward(self, states: Tensor, embeddings: Tensor) -> tuple[Tensor, Tensor]:
-        """Words' encoder states and embeddings, (batch, words, size), give pointer vectors and input vectors."""
-        symbols = self.symbols.weight.expand(len(states), -1, -1)
+    def forward(self, states: Tensor, embeddings: Tensor, is_word: Tensor) -> tuple[Tensor, Tensor]:
+        """Pointer vectors and input vectors, from the encoder states and embeddings of the words in `is_word`."""
         words = self.alpha * self.mlp(states) + (1 - self.alpha) * embeddings
         inputs = embeddings if self.feedback is None else embeddings + self.feedback(states)
-        return torch.cat([symbols, words], dim=1), torch.cat([symbols, inputs], dim=1)
+        return self._after_symbols(words, is_word), self._after_symbols(inputs, is_word)
+
+    def _after_symbols(self, words: Tensor, is_word: Tensor) -> Tensor:
+        symbols = self.symbols.weight
+        vectors = words.new_zeros(len(is_word), len(symbols) + is_word.shape[1], words.shape[1])
+        vectors[:, : len(symbols)] = symbols
+        vectors[:, len(symbols) :][is_word] = words
+        return vectors
 
 
 class Tagger(nn.Module):

@@ -135,8 +135,10 @@ class GMAMForArgumentMining(ArgumentMiningModel, GenerationMixin):
             input_ids,
             attention_mask,
         )
-        vectors, inputs = self.pointer(take(states, word_starts), encoder.embed_tokens(take(input_ids, word_starts)))
-        mask = nn.functional.pad(word_starts >= 0, (self.layout.first_word, 0), value=True)
+        is_word = word_starts >= 0
+        firsts = is_word.nonzero()[:, 0], word_starts[is_word]
+        vectors, inputs = self.pointer(states[firsts], encoder.embed_tokens(input_ids[firsts]), is_word)
+        mask = nn.functional.pad(is_word, (self.layout.first_word, 0), value=True)
         mask[:, :EOS] = False
         return PointerEncoding(
             last_hidden_state=states, pointer_vectors=vectors, input_vectors=inputs, pointer_mask=mask
