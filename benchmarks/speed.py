@@ -34,6 +34,7 @@ from processing.documents import Document
 RECIPES = Path(__file__).parents[1] / "recipes"
 DEVICE = "cuda" if torch.cuda.is_available() else "cpu"
 BEAMS = 4
+QUICK_TEXTS = 24
 
 
 def spread(documents: Sequence[Document], count: int) -> list[Document]:
@@ -133,7 +134,7 @@ def time_training(recipe: Recipe, documents: list[Document], *, plain: bool) -> 
 
 def run(quick: bool) -> dict[str, Any]:
     corpus = read_corpus("cdcp")
-    texts = [document["text"] for document in spread(corpus["test"], 24 if quick else 150)]
+    texts = [document["text"] for document in spread(corpus["test"], QUICK_TEXTS if quick else 150)]
     comments = spread(corpus["train"], 32 if quick else 256)
     random.Random(0).shuffle(comments)
     peak, paths = matmul_rate(DEVICE), {}
@@ -180,6 +181,16 @@ def run(quick: bool) -> dict[str, Any]:
     }
 
 
+def save_workload(path: Path) -> None:
+    """The quick run's subword ids, and the steps that four beams write for each, for timing another GMAM."""
+    pipeline = gmam.load("cdcp-gmam")
+    documents = spread(read_corpus("cdcp")["test"], QUICK_TEXTS)
+    windows = [window for document in documents for window in pipeline.processor.encode({"text": document["text"]})]
+    found = pipeline.model.search(**_to_device(pipeline.processor.collate(windows)), num_beams=BEAMS)
+    workload = [(window.input_ids, len(best.pointers)) for window, (best, _) in zip(windows, found, strict=True)]
+    path.write_text(json.dumps(workload), encoding="utf-8")
+
+
 def _to_device(batch: dict[str, torch.Tensor]) -> dict[str, torch.Tensor]:
     return {name: tensor.to(DEVICE) for name, tensor in batch.items()}
 
@@ -188,8 +199,12 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--quick", action="store_true", help="24 comments to predict and 32 to train on")
     parser.add_argument("--json", action="store_true")
+    parser.add_argument("--workload", type=Path, help="only write the input of pie_modules_speed.py here")
     arguments = parser.parse_args()
     quiet_libraries()
+    if arguments.workload:
+        save_workload(arguments.workload)
+        return
     results = run(arguments.quick)
     lines = (f"{name}: {value}" for name, value in results.items() if name != "paths")
     print(json.dumps(results) if arguments.json else "\n".join(lines))

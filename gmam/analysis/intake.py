@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from datasets_scripts.reading import ReadOptions, read_documents
-from gmam.analysis.screening import screen
+from gmam.analysis.screening import NOT_ENGLISH, screen
 from gmam.analysis.submissions import why_unread
 from processing.documents import Document, InputError
 
@@ -30,6 +30,10 @@ class Intake:
         if attachments:  # They are read afresh, so those that came with the predictions would be doubled.
             rows = [row for row in rows if "attached_to" not in row.get("meta", {})]
         self.documents = list(screen(rows, attachments, logger.warning))
+
+    def accept_any_language(self) -> None:
+        for document in self.documents:
+            document["flags"] = [flag for flag in document.get("flags", ()) if flag != NOT_ENGLISH]
 
     @property
     def unpredicted(self) -> list[Document]:

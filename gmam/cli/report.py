@@ -35,6 +35,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="the model to run on texts, or the one that made the predictions",
     )
     add("--attachments", type=Path, metavar="DIR", help="a folder of files, matched to rows by id")
+    add("--any-language", action="store_true", help="keep texts that aren't English, for a model that knows them")
     add("--copies-column", metavar="C", help="how many people each row stands for (default: told by its name)")
     add(
         "--request-label",
@@ -67,6 +68,8 @@ def run(arguments: argparse.Namespace) -> None:
         # Whatever can be refused is refused before the models run.
         streams = {kind: stack.enter_context(open_output(path)) for kind, path in destinations.items()}
         intake = Intake(arguments.inputs, read_options(arguments), arguments.attachments)
+        if arguments.any_language:
+            intake.accept_any_language()
         group_by = arguments.group_by and find_column(intake.documents, arguments.group_by, "--group-by")
         copies_column: str | None
         if arguments.copies_column:
@@ -101,6 +104,10 @@ def run(arguments: argparse.Namespace) -> None:
         logger.warning(f"{summary.unchecked:,} wordings were left ungrouped. Raise --max-checks to compare them.")
     if summary.coverage["attachment_only"] and not arguments.attachments:
         logger.warning(f"{summary.coverage['attachment_only']:,} row(s) only point to files. Give --attachments DIR.")
+    if summary.coverage["not_english"] > summary.coverage["analysed"]:
+        logger.warning(
+            "Most texts were left out as not English. If the model knows their language, add --any-language."
+        )
     if page := destinations.get("page"):
         logger.info(f"Wrote {page}: {len(summary.requests):,} request(s), {summary.coverage['received']:,} received.")
 

@@ -152,3 +152,13 @@ def test_an_input_is_not_overwritten(predictions, capsys):
 def test_help_does_not_import_torch():
     code = "import sys, gmam.cli.report; print('torch' in sys.modules)"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "False"
+
+
+def test_another_language_is_analysed_on_request(report, tmp_path):
+    path = tmp_path / "german.jsonl"
+    text = "Die Gemeinde sollte das Hallenbad erhalten, weil dort viele Kinder schwimmen lernen."
+    path.write_text(json.dumps({"text": text, "components": [{"start": 0, "end": 42, "label": "policy"}]}))
+    assert report(path)["coverage"] == {"received": 1, "not_english": 1}
+    summary = report(path, "--any-language")
+    assert summary["coverage"] == {"received": 1, "analysed": 1}
+    assert [request["text"] for request in summary["requests"]] == [text[:42]]
