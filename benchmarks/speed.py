@@ -78,7 +78,8 @@ def fastest_generate(pipeline: Any, texts: list[str]) -> tuple[int, Measurement,
 
 
 def time_beams(pipeline: Any, texts: list[str]) -> tuple[Measurement, list[list[int]]]:
-    search, sequences = pipeline.model.search, []
+    search = pipeline.model.search
+    sequences: list[list[int]] = []
 
     def watched(*batch: Any) -> Any:
         found = search(*batch)
