@@ -2,9 +2,9 @@
 
 import torch
 from torch import Tensor, nn
-from torch.nn.utils.rnn import PackedSequence, pack_padded_sequence
 
 from .biaffine_config import BiaffineConfig
+from .biaffine_lstm import BiLSTM
 from .layers import SpanAttention, take
 
 _LENGTH_BUCKETS = (2, 3, 5, 8, 12, 16, 24, 32, 48, 64)
@@ -20,31 +20,7 @@ class LayerMix(nn.Module):
         self.weight = nn.Parameter(torch.zeros(layers))
 
     def forward(self, layers: tuple[Tensor, ...]) -> Tensor:
-        return torch.stack(layers, dim=-1).float() @ self.weight.float().softmax(dim=0)
-
-
-class BiLSTM(nn.Module):
-    def __init__(self, input_size: int, hidden_size: int, layers: int, config: BiaffineConfig) -> None:
-        super().__init__()
-        between = config.output_dropout if layers > 1 else 0.0
-        self.lstm = nn.LSTM(input_size, hidden_size, layers, batch_first=True, bidirectional=True, dropout=between)
-        self.recurrent_dropout = config.recurrent_dropout
-        self.output_dropout = nn.Dropout(config.output_dropout)
-
-    def forward(self, states: Tensor, lengths: Tensor) -> Tensor:
-        # Packing the indices, not the states, spares a backward pass that is quadratic in the length.
-        places = torch.arange(states.shape[0] * states.shape[1], device=states.device).view(states.shape[:2])
-        order = pack_padded_sequence(places, lengths.clamp(min=1).cpu(), batch_first=True, enforce_sorted=False)
-        packed = PackedSequence(states.flatten(0, 1).index_select(0, order.data), order.batch_sizes)
-        # Zeroing columns of the recurrent weights drops the same hidden units at every step.
-        dropped = {
-            name: weight * nn.functional.dropout(torch.ones_like(weight[0]), self.recurrent_dropout)
-            for name, weight in self.lstm.named_parameters()
-            if name.startswith("weight_hh") and self.training and self.recurrent_dropout
-        }
-        output, _ = torch.func.functional_call(self.lstm, dropped, (packed,))
-        padded = output.data.new_zeros(places.numel(), output.data.shape[1])
-        return padded.index_copy(0, order.data, self.output_dropout(output.data)).unflatten(0, places.shape)
+        return torch.tensordot(self.weight.float().softmax(dim=0), torch.stack(layers).float(), dims=1)
 
 
 class SpanEncoder(nn.Module):

@@ -13,7 +13,8 @@ from .base_model import ArgumentMiningModel, ArgumentMiningOutput
 from .biaffine_config import BiaffineConfig, BiaffineEnsembleConfig
 from .biaffine_decoding import propose_graphs
 from .biaffine_edges import edge_loss
-from .biaffine_layers import Biaffine, BiLSTM, DistanceScorer, LayerMix, PairScorer, SpanEncoder
+from .biaffine_layers import Biaffine, DistanceScorer, LayerMix, PairScorer, SpanEncoder
+from .biaffine_lstm import BiLSTM
 from .graphs import Graph
 from .layers import encode_unpadded, mlp, pool_words
 from .segmenter import Segmenter, segmentation_loss

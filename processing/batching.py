@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
+BATCH_TOKENS_CPU = 4096
+
 
 def batches_by_length(lengths: Sequence[int], max_tokens: int, max_padded: int = 0) -> Iterator[list[int]]:
     """Indices into `lengths`, longest first, in batches of at most `max_tokens` with their padding.

@@ -9,7 +9,7 @@ from typing import Any
 import torch
 from transformers import Pipeline
 
-from .batching import batches_by_length
+from .batching import BATCH_TOKENS_CPU, batches_by_length
 from .documents import Document, InputError, from_row, make_document
 from .windows import Window
 
@@ -17,7 +17,6 @@ from .windows import Window
 _LOOK_AHEAD_TOKENS = 16_384
 _LOOK_AHEAD_TEXTS = 1024
 _CACHED_WINDOWS = 4096
-_BATCH_TOKENS_CPU = 4096
 _PADDED_BATCH_TOKENS = 16_384
 
 Encoded = tuple[Document, list[Window]]
@@ -133,7 +132,7 @@ class ArgumentMiningPipeline(Pipeline):
         keys = [(array("I", w.input_ids + w.word_starts).tobytes(), tuple(w.spans)) for w in windows]
         unseen = list({key: window for key, window in zip(keys, windows, strict=True) if key not in cache}.items())
         lengths = [len(window.input_ids) for _, window in unseen]
-        max_tokens = _BATCH_TOKENS_CPU if self.model.device.type == "cpu" else _PADDED_BATCH_TOKENS
+        max_tokens = BATCH_TOKENS_CPU if self.model.device.type == "cpu" else _PADDED_BATCH_TOKENS
         for batch in batches_by_length(lengths, max_tokens, _PADDED_BATCH_TOKENS):
             step = batch_size or len(batch)
             for part in (batch[start : start + step] for start in range(0, len(batch), step)):

@@ -10,7 +10,7 @@ tune: false
 config:
   one_word_components: false
 processor:
-  max_length: 1022
+  max_length: 1024
 generation:
   num_beams: 4
 training:

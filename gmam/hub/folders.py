@@ -36,14 +36,9 @@ def open_model(folder: Path) -> tuple[Any, ArgumentMiningProcessor]:
     try:
         if (folder / ADAPTER_CONFIG).is_file():
             return _merge_adapter(folder, config), processor
-        model, report = AutoModel.from_pretrained(
-            folder, config=config, dtype=torch.float32, use_safetensors=True, output_loading_info=True
-        )
+        return _open_pretrained(folder, config), processor
     except SafetensorError as error:
         raise InputError(f"The weights in {folder} are damaged ({error}). Copy the model again.") from error
-    if report["missing_keys"]:
-        raise InputError(f"The weights in {folder} lack {min(report['missing_keys'])}. Copy the model again.")
-    return model, processor
 
 
 def open_config(folder: Path) -> Any:

@@ -15,6 +15,7 @@ from gmam.hardware import has_accelerator
 from gmam.hub.folders import open_base, open_config, open_processor, open_tokenizer
 from gmam.hub.registry import MODELS
 from gmam.hub.starters import find_base
+from gmam.training.lean_layers import InPlaceLora, use_lean_dropout
 from gmam.training.recipe import Recipe, refuse_unknown
 from modeling_gmam.base_config import ArgumentMiningConfig
 from processing.documents import Document, InputError
@@ -53,7 +54,8 @@ def build_processor(recipe: Recipe, documents: Sequence[Document]) -> ArgumentMi
         tokenizer = open_tokenizer(folder)
     reach = tokenizer.model_max_length
     if reach > getattr(config, "max_position_embeddings", reach):
-        reach = config.max_position_embeddings - 2  # RoBERTa and its kin spend two positions on padding
+        # RoBERTa and its kin spend two of these positions on padding. BART adds its own two.
+        reach = config.max_position_embeddings - (0 if config.is_encoder_decoder else 2)
     settings = {"max_length": min(_LONGEST_DEFAULT_WINDOW, reach), **settings, **recipe.processor}
     if settings["max_length"] > reach:
         raise InputError(f"max_length is {settings['max_length']}, but {name} reads at most {reach} subwords.")
@@ -106,6 +108,7 @@ def build_model(recipe: Recipe, processor: ArgumentMiningProcessor) -> Any:
 def choose_trainable(model: Any, recipe: Recipe, *, bfloat16: bool) -> tuple[Any, list[nn.Module]]:
     """Freeze the lower layers and add LoRA, as the recipe says. Returns the model and its frozen layers."""
     layers = model.encoder_layers()
+    use_lean_dropout(model)
     if bfloat16 and not has_accelerator():  # a CPU's fused attention has a slow backward pass in bfloat16
         model.backbone.set_attn_implementation("eager")
     if not model.tunes_backbone:
@@ -129,6 +132,7 @@ def choose_trainable(model: Any, recipe: Recipe, *, bfloat16: bool) -> tuple[Any
         target_modules=[name for name, module in linears.items() if module.weight.requires_grad],
         modules_to_save=model.head_names(),
     )
+    adapter._register_custom_module({nn.Linear: InPlaceLora})
     model = get_peft_model(model, adapter)
     if bfloat16:  # autocast would convert these frozen weights again at every step
         for module in linears.values():

@@ -13,7 +13,7 @@ from typing import Any
 from accelerate.utils import broadcast_object_list
 from transformers import PrinterCallback, ProgressCallback, set_seed
 
-from gmam.hardware import use_every_core
+from gmam.hardware import reuse_freed_memory, use_every_core
 from gmam.hub.export import export, save_standalone
 from gmam.hub.folders import open_model, save_settings, shrink_adapter
 from gmam.hub.loading import RUN_FILE
@@ -27,7 +27,7 @@ from gmam.training.progress import Progress
 from gmam.training.recipe import Recipe, make_recipe
 from gmam.training.search import search
 from gmam.training.trainer import ArgumentMiningTrainer
-from gmam.training.tuning import predict_all_links, score_at, tune
+from gmam.training.tuning import score_dev, tune
 from gmam.training.workspace import Workspace
 from processing.documents import InputError
 from processing.pipeline import ArgumentMiningPipeline
@@ -55,6 +55,7 @@ def train(
     if not plan.training.get("output_dir"):
         raise InputError("Say where the model goes: --output_dir DIR.")
     use_every_core()
+    reuse_freed_memory()
     run = partial(_run, splits=load_splits(plan, train_data, eval_data), overwrite=overwrite)
     return search(plan, partial(run, reuse=True)) if plan.search else run(plan)
 
@@ -150,14 +151,7 @@ def _save_final_model(
     if splits.dev:
         logger.info("Tuning and scoring on %d dev documents", len(splits.dev))
         pipeline = ArgumentMiningPipeline(model=model.to(device), processor=processor, device=device)
-        if recipe.tune:
-            tune(pipeline, splits.dev)
-        modes = {"dev_given_spans": (True, model.config.given_spans_threshold)}
-        if model.config.finds_spans:
-            modes["dev"] = (False, model.config.link_threshold)
-        for name, (given, threshold) in modes.items():
-            predicted = predict_all_links(pipeline, splits.dev, given_spans=given)
-            scores = score_at(splits.dev, predicted, threshold, given_spans=given)
+        for name, scores in (tune if recipe.tune else score_dev)(pipeline, splits.dev).items():
             record["scores"][name] = {key: round(value, 2) for key, value in scores.items()}
 
     if recipe.keep_adapter:

@@ -9,12 +9,11 @@ import torch
 from gmam.scoring.given_spans import score_given_spans
 from gmam.scoring.scorers import score
 from modeling_gmam.graphs import logit
-from processing.batching import batches_by_length
+from processing.batching import BATCH_TOKENS_CPU, batches_by_length
 from processing.documents import Document
 
 _THRESHOLDS = [step / 100 for step in range(2, 92, 2)]
 _SMOOTHING = 3  # neighbours on each side: a small dev set's F1 curve is jagged
-_BATCH_TOKENS = 4096
 
 
 def predict_all_links(pipeline: Any, documents: Sequence[Document], *, given_spans: bool) -> list[Document]:
@@ -53,8 +52,20 @@ def score_at(
     return {name: value for name, value in scores.items() if name.endswith(("precision", "recall")) or "f1" in name}
 
 
-def tune(pipeline: Any, documents: Sequence[Document]) -> None:
-    """Set the model's decoding settings, calibration and thresholds to the best for `documents`."""
+def score_dev(pipeline: Any, documents: Sequence[Document]) -> dict[str, dict[str, float]]:
+    """The scores under the model's settings as they stand, named as in a run's record."""
+    config = pipeline.model.config
+    modes = {"dev_given_spans": (True, config.given_spans_threshold)}
+    if config.finds_spans:
+        modes["dev"] = (False, config.link_threshold)
+    return {
+        name: score_at(documents, predict_all_links(pipeline, documents, given_spans=given), limit, given_spans=given)
+        for name, (given, limit) in modes.items()
+    }
+
+
+def tune(pipeline: Any, documents: Sequence[Document]) -> dict[str, dict[str, float]]:
+    """Set the model's decoding settings, calibration and thresholds to the best. Returns what `score_dev` would."""
     config = pipeline.model.config
     grid = config.decoding_grid
     trials = []
@@ -62,20 +73,21 @@ def tune(pipeline: Any, documents: Sequence[Document]) -> None:
         settings: dict[str, Any] = dict(zip(grid, values, strict=True))
         config.update({**settings, "calibration": {}})
         config.calibration = settings["calibration"] = _fit_calibration(pipeline, documents)
-        quality = 0.0
+        scores: dict[str, float] = {}
         if config.finds_spans:
             predicted = predict_all_links(pipeline, documents, given_spans=False)
             default = config.link_threshold
             settings["link_threshold"], scores = best_threshold(
                 documents, predicted, given_spans=False, default=default
             )
-            quality = scores["mean_f1"]
-        trials.append((quality, settings))
-    config.update(max(trials, key=lambda trial: trial[0])[1])
+        trials.append((scores, settings))
+    scores, settings = max(trials, key=lambda trial: trial[0].get("mean_f1", 0))
+    config.update(settings)
     predicted = predict_all_links(pipeline, documents, given_spans=True)
-    config.given_spans_threshold, _ = best_threshold(
+    config.given_spans_threshold, given_scores = best_threshold(
         documents, predicted, given_spans=True, default=config.given_spans_threshold
     )
+    return {"dev_given_spans": given_scores} | ({"dev": scores} if scores else {})
 
 
 def _fit_calibration(pipeline: Any, documents: Sequence[Document]) -> dict[str, list[float]]:
@@ -84,7 +96,7 @@ def _fit_calibration(pipeline: Any, documents: Sequence[Document]) -> dict[str, 
     windows = [window for document in documents for window in processor.encode_gold(document)[0]]
     given = not model.config.finds_spans
     cases: dict[str, list[tuple[float, bool]]] = {"boundary": [], "label": [], "link": []}
-    for indices in batches_by_length([len(window.input_ids) for window in windows], _BATCH_TOKENS):
+    for indices in batches_by_length([len(window.input_ids) for window in windows], BATCH_TOKENS_CPU):
         batch = [windows[index] for index in indices]
         tensors = {name: value.to(model.device) for name, value in processor.collate(batch, spans=given).items()}
         with torch.inference_mode():

@@ -1,0 +1,57 @@
+"""A BiLSTM over padded rows, with the dropouts of Morio et al. (2020)."""
+
+import torch
+from torch import Tensor, nn
+from torch.nn.utils.rnn import PackedSequence, pack_padded_sequence
+
+from .biaffine_config import BiaffineConfig
+from .layers import take
+
+_ROWS_A_CALL = 32
+
+
+class BiLSTM(nn.Module):
+    def __init__(self, input_size: int, hidden_size: int, layers: int, config: BiaffineConfig) -> None:
+        super().__init__()
+        between = config.output_dropout if layers > 1 else 0.0
+        self.lstm = nn.LSTM(input_size, hidden_size, layers, batch_first=True, bidirectional=True, dropout=between)
+        self.recurrent_dropout = config.recurrent_dropout
+        self.output_dropout = nn.Dropout(config.output_dropout)
+
+    def forward(self, states: Tensor, lengths: Tensor) -> Tensor:
+        """`states` (rows, length, size) give (rows, length, 2 * hidden size), with zeros for padding."""
+        weights = dict(self.lstm.named_parameters())
+        for name, weight in weights.items():
+            if name.startswith("weight_hh") and self.training and self.recurrent_dropout:
+                # Zeroing columns of the recurrent weights drops the same hidden units at every step.
+                weights[name] = weight * nn.functional.dropout(torch.ones_like(weight[0]), self.recurrent_dropout)
+        # On a CPU, the backward pass of a packed sequence is quadratic in its length.
+        run = self._run_padded if states.is_cpu and torch.is_grad_enabled() else self._run_packed
+        return run(states, lengths.clamp(min=1), weights)
+
+    def _run_packed(self, states: Tensor, lengths: Tensor, weights: dict[str, Tensor]) -> Tensor:
+        places = torch.arange(states.shape[0] * states.shape[1], device=states.device).view(states.shape[:2])
+        order = pack_padded_sequence(places, lengths.cpu(), batch_first=True, enforce_sorted=False)
+        packed = PackedSequence(states.flatten(0, 1).index_select(0, order.data), order.batch_sizes)
+        output, _ = torch.func.functional_call(self.lstm, weights, (packed,))
+        padded = output.data.new_zeros(places.numel(), output.data.shape[1])
+        return padded.index_copy(0, order.data, self.output_dropout(output.data)).unflatten(0, places.shape)
+
+    def _run_padded(self, states: Tensor, lengths: Tensor, weights: dict[str, Tensor]) -> Tensor:
+        """Rows of like length together. Each direction runs alone, so that its padding comes last."""
+        order, parts = lengths.argsort(stable=True), []
+        for part, sizes in zip(states[order].split(_ROWS_A_CALL), lengths[order].split(_ROWS_A_CALL), strict=True):
+            mirror = sizes[:, None] - 1 - torch.arange(int(sizes.max()))
+            part = part[:, : mirror.shape[1]]
+            for layer in range(self.lstm.num_layers):
+                backward = self._run_direction(take(part, mirror), weights, f"l{layer}_reverse")
+                part = torch.cat([self._run_direction(part, weights, f"l{layer}"), take(backward, mirror)], dim=-1)
+                part = self.output_dropout(part)
+            parts.append(nn.functional.pad(part * (mirror >= 0)[..., None], (0, 0, 0, states.shape[1] - part.shape[1])))
+        return torch.cat(parts)[order.argsort()]
+
+    def _run_direction(self, states: Tensor, weights: dict[str, Tensor], suffix: str) -> Tensor:
+        own = [weight for name, weight in weights.items() if name.endswith(suffix)]
+        start = states.new_zeros(1, len(states), self.lstm.hidden_size)
+        options = {"num_layers": 1, "dropout": 0.0, "train": True, "bidirectional": False, "batch_first": True}
+        return torch.lstm(states, (start, start), own, has_biases=True, **options)[0]  # type: ignore[call-overload]
