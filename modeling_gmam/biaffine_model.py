@@ -31,12 +31,14 @@ class BiaffineOutput(ArgumentMiningOutput):
 
 class BiaffineForArgumentMining(ArgumentMiningModel):
     config_class = BiaffineConfig
-    default_base_model = "FacebookAI/roberta-base"
+    default_base_model = "facebook/bart-base"
     label_weights = ("type_classifier.3.", "label_scorer.biaffine.")
 
     def __init__(self, config: BiaffineConfig, backbone: PreTrainedModel | None = None) -> None:
         super().__init__(config)
         self.backbone = backbone if backbone is not None else AutoModel.from_config(config.text_config)
+        if hasattr(self.backbone, "decoder"):  # of BART or T5, the encoder alone
+            self.backbone = self.backbone.get_encoder()
         if getattr(self.backbone, "pooler", None) is not None:
             self.backbone.pooler = None  # it would get no gradient, which stops distributed training
         size = config.text_config.hidden_size

@@ -48,6 +48,8 @@ class GMAMForArgumentMining(ArgumentMiningModel, GenerationMixin):
         super().__init__(config)
         self.layout = PointerLayout(len(config.component_labels), len(config.relation_labels))
         self.backbone = backbone if backbone is not None else BartModel(config.text_config)
+        if not hasattr(self.backbone, "decoder"):
+            raise ValueError("GMAM needs BART's decoder, and this model kept only the encoder.")
         decoder = self.backbone.decoder
         decoder.embed_positions = ReconstructedPositions(decoder.embed_positions, config.rpe)
         self.pointer = PointerHead(config, self.layout.first_word)

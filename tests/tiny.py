@@ -26,6 +26,7 @@ _BART = {
     "decoder_ffn_dim": 48,
 }
 _BART |= {"encoder_attention_heads": 2, "decoder_attention_heads": 2, "init_std": 0.1}
+_T5 = {"d_model": 32, "num_layers": 3, "num_heads": 2, "d_kv": 16, "d_ff": 48}
 HEADS = {
     "gmam": {
         "mlp_size": 32,
@@ -85,9 +86,8 @@ def backbone_config(family):
     ids = {"vocab_size": len(tokenizer()), "pad_token_id": 1, "bos_token_id": 0, "eos_token_id": 2}
     if family == "modernbert":
         ids |= {"cls_token_id": 0, "sep_token_id": 2}
-    return AutoConfig.for_model(
-        family, **(_BART if family == "bart" else _BERT_LIKE), **ids, max_position_embeddings=130
-    )
+    shape = {"bart": _BART, "t5": _T5}.get(family, _BERT_LIKE)
+    return AutoConfig.for_model(family, **shape, **ids, max_position_embeddings=130)
 
 
 def save_backbone(family, folder):

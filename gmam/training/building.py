@@ -23,6 +23,8 @@ from processing.processor import ArgumentMiningProcessor, component_type
 
 DEFAULT_MODEL_TYPE = "biaffine"
 _LONGEST_DEFAULT_WINDOW = 512
+# LoRA has little to overfit with, and on a CPU these cost a good part of each step.
+_DROPOUTS_OFF_UNDER_LORA = ("attention_dropout", "attention_probs_dropout_prob", "activation_dropout")
 _PLACEHOLDER_RELATION = "related"  # a model needs one link label, even where the data has no links
 
 
@@ -79,6 +81,8 @@ def build_model(recipe: Recipe, processor: ArgumentMiningProcessor) -> Any:
     settings |= recipe.config
     changes = settings.pop("text_config", {})
     refuse_unknown(changes, text_config.to_dict(), "text_config setting")
+    if recipe.lora_rank:
+        text_config.update({name: 0.0 for name in _DROPOUTS_OFF_UNDER_LORA if hasattr(text_config, name)})
     text_config.update(changes)
     backbone, earlier = open_base(name, text_config)
     try:

@@ -26,6 +26,7 @@ class _FrozenOutputs:
         self.stored_bytes = 0
         self.recording: list[Tensor] | None = None
         self.returns_tuple = False
+        self.passes_on_more = False  # T5's layers also hand each other a position bias, so they can't be skipped
         self.batch = torch.empty(0)
 
     def run_encoder(self, input_ids: Tensor, attention_mask: Tensor, **kwargs: Any) -> Any:
@@ -36,11 +37,14 @@ class _FrozenOutputs:
 
     def run_layer(self, index: int, forward: Any, states: Tensor, *args: Any, **kwargs: Any) -> Any:
         if self.recording is None:
+            if self.passes_on_more:
+                return forward(states, *args, **kwargs)
             if index in self.kept:
                 states = self.batch[:, :, self.kept.index(index)].to(states)
             return (states, None) if self.returns_tuple else states
         output = forward(states, *args, **kwargs)
         self.returns_tuple = isinstance(output, tuple)
+        self.passes_on_more = self.returns_tuple and any(part is not None for part in output[1:])
         if index in self.kept:
             self.recording.append((output[0] if self.returns_tuple else output)[0])
         if index == self.depth - 1:
