@@ -28,7 +28,7 @@ config:
   label_loss_weight: 0.2
   type_loss_weight: 0.2
 training:
-  num_train_epochs: 15
+  num_train_epochs: 20
   per_device_train_batch_size: 16
   learning_rate: 1e-3
   lr_scheduler_type: constant
