@@ -12,6 +12,7 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
+from gmam.prediction.kernels import use_fastest_kernel
 from gmam.prediction.precision import Int8Linear
 
 _PROCESS = Path("/proc/self")
@@ -51,9 +52,10 @@ def measure(model: nn.Module) -> Iterator[Measurement]:
 def matmul_rate(device: str) -> float:
     """Float32 operations a second, on the largest layer of a base-size model."""
     layer, inputs = nn.Linear(768, 3072, device=device), torch.randn(1024, 768, device=device)
+    use_fastest_kernel(layer)
     rates = []
     for _ in range(3):
-        with torch.no_grad(), measure(layer) as result:
+        with torch.inference_mode(), measure(layer) as result:
             for _ in range(20):
                 layer(inputs)
         rates.append(result.operations / result.seconds)

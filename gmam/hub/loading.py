@@ -32,11 +32,13 @@ def load(
     from gmam.hardware import check_device
     from gmam.hub.folders import open_model
     from gmam.hub.registry import TASK
+    from gmam.prediction.kernels import use_fastest_kernel
     from gmam.prediction.precision import set_precision
     from processing.pipeline import ArgumentMiningPipeline
 
     check_device(device)
     model, processor = open_model(folder)
+    use_fastest_kernel(model)
     if device not in (None, -1):  # among several processes, a pipeline leaves its model where it is
         model.to(device)
     pipeline = ArgumentMiningPipeline(model=model, processor=processor, task=TASK, device=device, **options)

@@ -17,6 +17,7 @@ from gmam.hardware import reuse_freed_memory, use_every_core
 from gmam.hub.export import export, save_standalone
 from gmam.hub.folders import open_model, save_settings, shrink_adapter
 from gmam.hub.loading import RUN_FILE
+from gmam.prediction.kernels import use_fastest_kernel
 from gmam.training.arguments import fit_schedule, make_arguments
 from gmam.training.averaging import average_checkpoints
 from gmam.training.building import build_model, build_processor, choose_trainable
@@ -150,6 +151,7 @@ def _save_final_model(
 
     if splits.dev:
         logger.info("Tuning and scoring on %d dev documents", len(splits.dev))
+        use_fastest_kernel(model)
         pipeline = ArgumentMiningPipeline(model=model.to(device), processor=processor, device=device)
         for name, scores in (tune if recipe.tune else score_dev)(pipeline, splits.dev).items():
             record["scores"][name] = {key: round(value, 2) for key, value in scores.items()}
