@@ -14,11 +14,10 @@ from pathlib import Path
 sys.path.insert(0, str(Path(__file__).parents[1]))
 
 import gmam
-from benchmarks.reproduce import without_text
+from benchmarks.reproduce import score_record, without_text
 from datasets_scripts.corpora import read_corpus
 from gmam.hub.loading import RUN_FILE
 from gmam.hub.starters import STARTERS_FOLDER, starter_names
-from gmam.scoring.given_spans import score_given_spans
 
 RESULTS = Path(__file__).with_name("results")
 
@@ -31,16 +30,15 @@ def main() -> None:
     arguments = parser.parse_args()
     model, given = arguments.model or arguments.name, arguments.given_spans
 
-    gold = read_corpus(arguments.name.split("-")[0])["test"]
+    gold, record = read_corpus(arguments.name.split("-")[0])["test"], RESULTS / f"{arguments.name}.jsonl"
     with tempfile.TemporaryDirectory() as scratch:
         source, output = Path(scratch) / "test.jsonl", Path(scratch) / "predicted.jsonl"
         gmam.write_documents(gold, source)
         command = [sys.executable, "-m", "gmam", "predict", str(source), "--model", model, "-o", str(output)]
         subprocess.run(command + ["--given-spans"] * given, check=True)
-        predicted = list(without_text(gmam.read_documents(output)))
-    gmam.write_documents(predicted, RESULTS / f"{arguments.name}.jsonl")
+        gmam.write_documents(without_text(gmam.read_documents(output)), record)
 
-    found = score_given_spans(gold, predicted) if given else gmam.score(gold, predicted)
+    found = score_record(gold, record, given_spans=given)
     scores = {key: round(value, 2) for key, value in found.items() if "_" in key and isinstance(value, float)}
     print(json.dumps(scores))
     if model in starter_names():

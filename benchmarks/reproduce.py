@@ -9,6 +9,7 @@ import argparse
 import statistics
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
+from typing import Any
 
 import gmam
 from datasets_scripts.corpora import read_corpus
@@ -25,6 +26,11 @@ def without_text(documents: Iterable[Document]) -> Iterator[Document]:
         yield {"id": document["id"], "components": components, "relations": document["relations"]}
 
 
+def score_record(gold: list[Document], record: Path, *, given_spans: bool) -> dict[str, Any]:
+    predicted = read_documents(record, ReadOptions(require_text=False))
+    return score_given_spans(gold, predicted) if given_spans else gmam.score(gold, predicted)
+
+
 def score_run(recipe: Path, seed: int, folder: Path, gold: list[Document]) -> dict[str, float]:
     if not (folder / "config.json").is_file():
         gmam.train(recipe, output_dir=folder, seed=seed)
@@ -32,8 +38,7 @@ def score_run(recipe: Path, seed: int, folder: Path, gold: list[Document]) -> di
     given = not pipeline.model.config.finds_spans
     if not record.is_file():
         gmam.write_documents(without_text(pipeline(gold, given_spans=given)), record)
-    predicted = read_documents(record, ReadOptions(require_text=False))
-    scores = score_given_spans(gold, predicted) if given else gmam.score(gold, predicted)
+    scores = score_record(gold, record, given_spans=given)
     return {name: scores[name] for name in (("link_f1", "type_f1") if given else ("component_f1", "relation_f1"))}
 
 

@@ -9,7 +9,6 @@ from .layers import SpanAttention, take
 
 _LENGTH_BUCKETS = (2, 3, 5, 8, 12, 16, 24, 32, 48, 64)
 _LENGTH_SIZE = 32
-_DISTANCE_BUCKETS = (-11, -7, -5, -3, -2, -1, 0, 1, 2, 3, 4, 6, 8, 12)
 
 
 class LayerMix(nn.Module):
@@ -80,19 +79,3 @@ class PairScorer(nn.Module):
 
     def forward(self, spans: Tensor) -> Tensor:
         return self.biaffine(self.source(spans), self.target(spans))
-
-
-class DistanceScorer(nn.Module):
-    """Scores a pair knowing how far apart it stands, and in which order, which a biaffine product can't see."""
-
-    def __init__(self, span_size: int, hidden_size: int) -> None:
-        super().__init__()
-        self.source = nn.Linear(span_size, hidden_size)
-        self.target = nn.Linear(span_size, hidden_size)
-        self.distance = nn.Embedding(len(_DISTANCE_BUCKETS) + 1, hidden_size)
-        self.score = nn.Sequential(nn.GELU(), nn.Linear(hidden_size, 1))
-
-    def forward(self, spans: Tensor) -> Tensor:
-        positions = torch.arange(spans.shape[1], device=spans.device)
-        buckets = torch.bucketize(positions - positions[:, None], positions.new_tensor(_DISTANCE_BUCKETS), right=True)
-        return self.score(self.source(spans).unsqueeze(2) + self.target(spans).unsqueeze(1) + self.distance(buckets))

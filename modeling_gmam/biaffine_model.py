@@ -13,10 +13,10 @@ from .base_model import ArgumentMiningModel, ArgumentMiningOutput
 from .biaffine_config import BiaffineConfig, BiaffineEnsembleConfig
 from .biaffine_decoding import propose_graphs
 from .biaffine_edges import edge_loss
-from .biaffine_layers import Biaffine, DistanceScorer, LayerMix, PairScorer, SpanEncoder
+from .biaffine_layers import Biaffine, LayerMix, PairScorer, SpanEncoder
 from .biaffine_lstm import BiLSTM
 from .graphs import Graph
-from .layers import encode_unpadded, mlp, pool_words
+from .layers import DistanceScorer, encode_unpadded, mlp, pool_words
 from .segmenter import Segmenter, segmentation_loss
 
 

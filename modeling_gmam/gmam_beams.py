@@ -48,13 +48,13 @@ def beam_search(
         valid, bias = valid.view(*totals.shape, -1), bias.view(*totals.shape, -1)
         has_choice = bool(((valid.sum(dim=-1) > 1) & totals.isfinite()).any())
         logits = decoder.advance(pointers[..., decoder.steps :]) if has_choice else torch.zeros_like(bias)
-        logits = logits.masked_fill(~valid, -torch.inf)
+        step = (logits + bias).masked_fill(~valid, -torch.inf).log_softmax(dim=-1)
 
         # Twice as many candidates as beams leave enough that haven't ended.
-        candidates = (totals.unsqueeze(-1) + (logits + bias).log_softmax(dim=-1)).flatten(1)
+        candidates = (totals.unsqueeze(-1) + step).flatten(1)
         scores, choices = candidates.topk(min(2 * beams, candidates.shape[1]))
         parents, tokens = choices // valid.shape[-1], choices % valid.shape[-1]
-        chances = logits.log_softmax(dim=-1).flatten(1).gather(1, choices)
+        chances = step.flatten(1).gather(1, choices)
         pointers = torch.cat([take(pointers, parents), tokens.unsqueeze(-1)], dim=-1)
         log_probs = torch.cat([take(log_probs, parents), chances.unsqueeze(-1)], dim=-1)
 

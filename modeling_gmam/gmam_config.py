@@ -31,6 +31,7 @@ class GMAMConfig(ArgumentMiningConfig):
         one_word_components: Allow a span to end where it starts, which the paper's first constraint doesn't.
         pointer_feedback: Add the encoder's state to a word that is fed back, so that like words differ.
         tagger: Train a segmenter and a span classifier on the encoder, and let them guide decoding.
+        link_prior: Also score each pair of the tagger's spans, and add that to the decoder's logit for a source.
         none_penalty: Taken off the logit of `none`, which decoding says too readily.
         tune_none_penalty: Choose that penalty on dev data after training.
         tuple_order: `source` sorts tuples by source, then target. `text` has each component in turn head its
@@ -55,17 +56,21 @@ class GMAMConfig(ArgumentMiningConfig):
     pointer_feedback: bool = False
     tagger: bool = False
     tagger_size: int = 256
+    link_prior: bool = False
     none_penalty: float = 0.0
     tune_none_penalty: bool = False
     tuple_order: str = "source"
     aux_loss_weight: float = 1.0
     segmenter_loss_weight: float = 0.2
     type_loss_weight: float = 0.2
+    link_loss_weight: float = 0.2
 
     def __post_init__(self, **kwargs: Any) -> None:
         self.rpe = str(self.rpe)  # YAML reads 1121122 as a number
         if self.tagger and not self.cpm_decoding:
             raise ValueError("The tagger guides decoding through the mask, so it needs cpm_decoding.")
+        if self.link_prior and not self.tagger:
+            raise ValueError("link_prior scores the tagger's spans, so it needs tagger.")
         super().__post_init__(**kwargs)
         self.is_encoder_decoder = True
         if self.text_config.model_type != "bart":
@@ -73,7 +78,8 @@ class GMAMConfig(ArgumentMiningConfig):
 
     @property
     def loss_weights(self) -> dict[str, float]:
-        return {"pointer": 1.0} | {name: getattr(self, f"{name}_loss_weight") for name in ("aux", "segmenter", "type")}
+        others = ("aux", "segmenter", "type", "link")
+        return {"pointer": 1.0} | {name: getattr(self, f"{name}_loss_weight") for name in others}
 
     @property
     def decoding_grid(self) -> dict[str, list[float]]:

@@ -81,22 +81,34 @@ def proxy_distributions(
 
 
 class Guide(NamedTuple):
-    """Spans that decoding must keep to. Both are (batch, width), by start pointer, with PAD where no span starts."""
+    """Spans that decoding must keep to. The first three are (batch, width), by start pointer."""
 
-    ends: Tensor
+    ends: Tensor  # PAD where no span starts
     types: Tensor
+    places: Tensor  # the span's index, or -1
+    link_logits: Tensor | None  # (batch, source, target)
 
     @classmethod
-    def from_spans(cls, layout: PointerLayout, spans: Tensor, labels: Tensor, width: int) -> "Guide":
+    def from_spans(
+        cls, layout: PointerLayout, spans: Tensor, labels: Tensor, width: int, link_logits: Tensor | None = None
+    ) -> "Guide":
         rows, columns = (spans[..., 0] >= 0).nonzero(as_tuple=True)
         starts, last = (layout.first_word + spans[rows, columns]).unbind(dim=-1)
         ends, types = spans.new_full((2, len(spans), width), PAD)
         ends[rows, starts], types[rows, starts] = last, layout.first_type + labels[rows, columns]
-        return cls(ends, types)
+        return cls(ends, types, torch.full_like(ends, -1).index_put((rows, starts), columns), link_logits)
+
+    def source_prior(self, texts: Tensor, target_starts: Tensor) -> Tensor:
+        """(rows, width): what to add to each pointer's logit as the start of a source, for each row's target."""
+        places = self.places[texts]
+        if self.link_logits is None:
+            return torch.zeros_like(places, dtype=torch.float)
+        by_span = self.link_logits[texts, :, self.places[texts, target_starts]]
+        return by_span.gather(1, places.clamp(min=0)) * (places >= 0)
 
 
 class ConstrainedPointerLogitsProcessor(LogitsProcessor):
-    """Equation 10, with a guide's spans, the `none` penalty and the end of a loop. Returns log-probabilities."""
+    """Equation 10, with a guide, the `none` penalty and the end of a loop. Returns log-probabilities."""
 
     def __init__(
         self,
@@ -123,6 +135,8 @@ class ConstrainedPointerLogitsProcessor(LogitsProcessor):
         word_counts = self.word_counts[texts]
         bias = torch.zeros(len(written), self.width, device=written.device)
         if slot == SOURCE_START:
+            if self.guide is not None:
+                bias = self.guide.source_prior(texts, tuples[:, -1, TARGET_START])
             bias[:, NONE] = -self.config.none_penalty
 
         if self.config.cpm_decoding or self.guide is not None:

@@ -29,9 +29,7 @@ def greedy_search(decoder: LeanDecoder, constraints: ConstrainedPointerLogitsPro
         logits, choices = torch.zeros_like(bias), (valid.sum(dim=-1) > 1).any(dim=0).nonzero()[:, 0]
         if len(choices):
             logits[:, choices] = decoder.advance(draft[:, None, decoder.steps :], choices - valid.shape[1])
-        logits = logits.masked_fill(~valid, -torch.inf)
-        tokens = (logits + bias).argmax(dim=-1)
-        chances = logits.log_softmax(dim=-1).gather(2, tokens.unsqueeze(2)).squeeze(2)
+        chances, tokens = (logits + bias).masked_fill(~valid, -torch.inf).log_softmax(dim=-1).max(dim=-1)
 
         has_ended = (tokens == EOS).cumsum(dim=1) > 0
         is_right = (tokens[:, :-1] == draft[:, pointers.shape[1] :]) | has_ended[:, :-1]

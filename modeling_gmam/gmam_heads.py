@@ -8,8 +8,10 @@ from torch import Tensor, nn
 from transformers.modeling_outputs import BaseModelOutput
 
 from .gmam_config import GMAMConfig
-from .layers import SpanAttention, mlp, take
+from .layers import DistanceScorer, SpanAttention, mlp, take
 from .segmenter import Segmenter
+
+_LINK_BIAS = -2.0  # most pairs are unlinked
 
 
 @dataclass
@@ -61,3 +63,24 @@ class Tagger(nn.Module):
         """Type logits, (batch, spans, types)."""
         parts = [self.attention(words, spans), take(words, spans[..., 0]), take(words, spans[..., 1])]
         return self.classifier(torch.cat(parts, dim=-1)).float()
+
+
+class LinkPrior(nn.Module):
+    """Scores pairs of spans from the encoder alone. It sees how far apart they stand, which a pointer can't."""
+
+    def __init__(self, config: GMAMConfig) -> None:
+        super().__init__()
+        size, width, dropout = config.text_config.d_model, config.tagger_size, config.text_config.dropout
+        self.attention = SpanAttention(size, width // 2)
+        self.projection = nn.Sequential(nn.Linear(4 * size, width), nn.GELU(), nn.Dropout(dropout))
+        self.neighbours = nn.Conv1d(width, width, kernel_size=3, padding=1)
+        self.scorer = DistanceScorer(width, width)
+
+    def forward(self, words: Tensor, spans: Tensor) -> Tensor:
+        """Logits, (batch, source, target)."""
+        first, last = spans.unbind(dim=-1)
+        before = take(words, first - 1) * (first > 0).unsqueeze(-1)
+        parts = [self.attention(words, spans), before, take(words, first), take(words, last)]
+        states = self.projection(torch.cat(parts, dim=-1)) * (first >= 0).unsqueeze(-1)
+        states = states + self.neighbours(states.transpose(1, 2)).transpose(1, 2)
+        return self.scorer(states).squeeze(-1).float() + _LINK_BIAS

@@ -23,9 +23,9 @@ from .gmam_config import GMAMConfig
 from .gmam_constraints import MAX_TUPLES, ConstrainedPointerLogitsProcessor, Guide, proxy_distributions
 from .gmam_decoder import LeanDecoder
 from .gmam_greedy import greedy_search
-from .gmam_heads import PointerEncoding, PointerHead, Tagger
+from .gmam_heads import LinkPrior, PointerEncoding, PointerHead, Tagger
 from .gmam_positions import ReconstructedPositions
-from .gmam_tuples import BOS, EOS, PAD, TUPLE_LENGTH, Hypothesis, PointerLayout, make_targets, read_graph
+from .gmam_tuples import BOS, EOS, PAD, SOURCE_START, TUPLE_LENGTH, Hypothesis, PointerLayout, make_targets, read_graph
 from .graphs import Graph, Span
 from .layers import encode_unpadded, mlp, pool_words, take
 from .segmenter import decode_spans, segmentation_loss
@@ -58,6 +58,8 @@ class GMAMForArgumentMining(ArgumentMiningModel, GenerationMixin):
             self.auxiliary = mlp(size, config.mlp_size, size, config.mlp_dropout)
         if config.tagger:
             self.tagger = Tagger(config)
+        if config.link_prior:
+            self.link_prior = LinkPrior(config)
         self.post_init()
         # BART's own settings, such as no repeated trigram, would ruin a sequence of pointers.
         self.generation_config = GenerationConfig(
@@ -108,7 +110,22 @@ class GMAMForArgumentMining(ArgumentMiningModel, GenerationMixin):
             return GMAMOutput(logits=logits, cache=decoded.cache)
 
         is_step, word_counts = targets != PAD, (word_starts >= 0).sum(dim=1)
-        sums = {"pointer": nn.functional.cross_entropy(logits[is_step], targets[is_step], reduction="sum")}  # 6
+        sums = {}
+        if self.config.tagger:
+            words, is_span = pool_words(encoding.last_hidden_state, word_starts, word_ends), span_labels >= 0
+            sums["segmenter"] = segmentation_loss(self.tagger.segmenter(words), word_counts, spans)
+            types = self.tagger.classify(words, spans)[is_span]
+            sums["type"] = nn.functional.cross_entropy(types, span_labels[is_span], reduction="sum")
+        if self.config.link_prior:
+            pairs, is_pair = self.link_prior(words, spans), is_span.unsqueeze(2) & is_span.unsqueeze(1)
+            sums["link"] = nn.functional.binary_cross_entropy_with_logits(
+                pairs[is_pair], (links[is_pair] >= 0).float(), reduction="sum"
+            )
+            guide = Guide.from_spans(self.layout, spans, span_labels, logits.shape[-1], pairs)
+            texts, tuples = is_step[:, SOURCE_START::TUPLE_LENGTH].nonzero(as_tuple=True)
+            prior = guide.source_prior(texts, targets[texts, tuples * TUPLE_LENGTH])
+            logits = logits.index_put((texts, tuples * TUPLE_LENGTH + SOURCE_START), prior, accumulate=True)
+        sums["pointer"] = nn.functional.cross_entropy(logits[is_step], targets[is_step], reduction="sum")  # 6
         if self.config.cpm_training:
             symbols = encoding.pointer_vectors[:, : self.layout.first_word]
             vectors = self.auxiliary(torch.cat([symbols, take(encoding.last_hidden_state, word_starts)], dim=1))  # 7
@@ -119,11 +136,6 @@ class GMAMForArgumentMining(ArgumentMiningModel, GenerationMixin):
             sums["aux"] = nn.functional.binary_cross_entropy_with_logits(  # 8 and 9
                 _dot(states, vectors)[counted], valid[counted].float(), reduction="sum"
             )
-        if self.config.tagger:
-            words, is_span = pool_words(encoding.last_hidden_state, word_starts, word_ends), span_labels >= 0
-            sums["segmenter"] = segmentation_loss(self.tagger.segmenter(words), word_counts, spans)
-            types = self.tagger.classify(words, spans)[is_span]
-            sums["type"] = nn.functional.cross_entropy(types, span_labels[is_span], reduction="sum")
         counts = self.count_targets(
             {"word_starts": word_starts, "spans": spans, "span_labels": span_labels, "links": links}
         )
@@ -210,6 +222,7 @@ class GMAMForArgumentMining(ArgumentMiningModel, GenerationMixin):
             "aux": (steps * pointers).sum(),
             "segmenter": components,
             "type": components,
+            "link": components,
         }
 
     @torch.no_grad()
@@ -251,7 +264,8 @@ class GMAMForArgumentMining(ArgumentMiningModel, GenerationMixin):
             logits = LeanDecoder(self.backbone.decoder, encoding, attention_mask).advance(openings)
             logits = logits[..., self.layout.first_type : self.layout.first_relation]
         chances, labels = logits.softmax(dim=-1).max(dim=-1)
-        guide = Guide.from_spans(self.layout, spans, labels, width)
+        pairs = self.link_prior(words, spans) if self.config.link_prior else None
+        guide = Guide.from_spans(self.layout, spans, labels, width, pairs)
         return ConstrainedPointerLogitsProcessor(self.layout, self.config, word_counts, width, guide), [
             list(map(Span, *spans[row].T.tolist(), labels[row].tolist(), boundaries[row], chances[row].tolist()))
             for row in range(len(spans))

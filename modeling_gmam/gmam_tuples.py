@@ -44,7 +44,7 @@ class PointerLayout:
 
 class Hypothesis(NamedTuple):
     pointers: list[int]
-    log_probs: list[float]  # under the mask, without the `none` penalty
+    log_probs: list[float]  # under the mask and its bias
 
 
 def make_targets(layout: PointerLayout, spans: Tensor, span_labels: Tensor, links: Tensor, order: str) -> Tensor:

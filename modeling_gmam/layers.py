@@ -11,6 +11,8 @@ _LIKE_LENGTH = 0.92
 _LIKE_LENGTH_IN_TRAINING = 0.7
 _ENCODER_TOKENS = 1024
 
+_DISTANCE_BUCKETS = (-11, -7, -5, -3, -2, -1, 0, 1, 2, 3, 4, 6, 8, 12)
+
 
 def mlp(input_size: int, hidden_size: int, output_size: int, dropout: float) -> nn.Sequential:
     return nn.Sequential(
@@ -69,3 +71,19 @@ class SpanAttention(nn.Module):
 
     def forward(self, words: Tensor, spans: Tensor) -> Tensor:
         return self.weights(words, spans) @ words
+
+
+class DistanceScorer(nn.Module):
+    """Scores a pair knowing how far apart it stands, and in which order, which a biaffine product can't see."""
+
+    def __init__(self, span_size: int, hidden_size: int) -> None:
+        super().__init__()
+        self.source = nn.Linear(span_size, hidden_size)
+        self.target = nn.Linear(span_size, hidden_size)
+        self.distance = nn.Embedding(len(_DISTANCE_BUCKETS) + 1, hidden_size)
+        self.score = nn.Sequential(nn.GELU(), nn.Linear(hidden_size, 1))
+
+    def forward(self, spans: Tensor) -> Tensor:
+        positions = torch.arange(spans.shape[1], device=spans.device)
+        buckets = torch.bucketize(positions - positions[:, None], positions.new_tensor(_DISTANCE_BUCKETS), right=True)
+        return self.score(self.source(spans).unsqueeze(2) + self.target(spans).unsqueeze(1) + self.distance(buckets))

@@ -32,6 +32,7 @@ HEADS = {
         "mlp_size": 32,
         "tagger_size": 32,
         "tagger": True,
+        "link_prior": True,
         "pointer_feedback": True,
         "tuple_order": "text",
     },

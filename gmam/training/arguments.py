@@ -25,7 +25,7 @@ def make_arguments(recipe: Recipe, *, has_dev: bool) -> TrainingArguments:
         "use_cpu": use_cpu,
         "bf16": is_bfloat16_fast(device_type) and not recipe.training.get("fp16"),
         "optim": "adamw_torch_fused",
-        "learning_rate": 6e-4 if recipe.lora_rank else 5e-5,
+        "learning_rate": 8e-4 if recipe.lora_rank else 5e-5,
         "adam_beta2": 0.98,
         "weight_decay": 0.01,
         "warmup_steps": 0.06,

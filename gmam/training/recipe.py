@@ -35,7 +35,7 @@ class Recipe:
     trimmings: float = 0.0
 
     lora_rank: int = 16
-    frozen_share: float = 1 / 3
+    frozen_share: float = 0.2
     batch_tokens: int | None = 700
     tune: bool = True
     average_checkpoints: int = 3

@@ -4,7 +4,7 @@ import torch
 from modeling_gmam import gmam_decoder
 from modeling_gmam.gmam_config import GMAMConfig
 from modeling_gmam.gmam_positions import RPE_SCHEMES
-from modeling_gmam.gmam_tuples import EOS, split_tuples
+from modeling_gmam.gmam_tuples import EOS, SOURCE_START, split_tuples
 from tests import tiny
 
 TEXTS = [
@@ -13,7 +13,7 @@ TEXTS = [
     "Plant more trees, it's (so). The town has no other.",
     "Open it",
 ]
-PAPER = {"tagger": False, "pointer_feedback": False, "tuple_order": "source"}
+PAPER = {"tagger": False, "link_prior": False, "pointer_feedback": False, "tuple_order": "source"}
 VARIANTS = {
     "starter": {"none_penalty": 1.5},
     "guided by source": {"tuple_order": "source"},
@@ -31,7 +31,8 @@ def test_a_bare_config_is_the_papers_model():
     config = GMAMConfig()
     assert (config.rpe, config.alpha, config.mlp_size, config.mlp_dropout) == ("1121122", 0.5, 768, 0.3)
     assert config.cpm_training and config.cpm_decoding
-    assert not (config.pointer_feedback or config.tagger or config.none_penalty or config.tune_none_penalty)
+    assert not (config.pointer_feedback or config.tagger or config.link_prior)
+    assert not (config.none_penalty or config.tune_none_penalty)
     assert (config.text_config.d_model, config.text_config.encoder_layers) == (768, 6)
 
 
@@ -59,7 +60,7 @@ def test_drafting_changes_neither_pointers_nor_probabilities(penalty, copies):
     stepwise = model.generate(**batch, num_beams=1, return_dict_in_generate=True, output_scores=True)
     found = [best for best, _ in model.search(**batch, num_beams=1)]
     assert [best.pointers for best in found] == until_end(stepwise.sequences)
-    for row, (pointers, log_probs) in enumerate(found if not penalty else ()):
+    for row, (pointers, log_probs) in enumerate(found):
         expected = [stepwise.scores[step][row, pointer].item() for step, pointer in enumerate(pointers)]
         assert log_probs == pytest.approx(expected, abs=1e-4)
 
@@ -82,13 +83,25 @@ def test_each_position_scheme_reaches_the_decoder(scheme):
 
 def test_losses_follow_the_config():
     batch = tiny.gold_batch(tiny.corpus()[:3])
-    assert set(tiny.model("gmam")(**batch).loss_sums) == {"pointer", "aux", "segmenter", "type"}
+    assert set(tiny.model("gmam")(**batch).loss_sums) == {"pointer", "aux", "segmenter", "type", "link"}
     assert set(tiny.model("gmam", **VARIANTS["bart-b"])(**batch).loss_sums) == {"pointer"}
     model = tiny.model("gmam", **PAPER, aux_loss_weight=0.5)
     output, counts = model(**batch), model.count_targets(batch)
     assert counts["pointer"] == 3 * 8
     means = {name: total / counts[name] for name, total in output.loss_sums.items()}
     assert output.loss.item() == pytest.approx((means["pointer"] + 0.5 * means["aux"]).item())
+
+
+def test_the_link_prior_names_the_source_in_training_as_in_decoding():
+    model = tiny.model("gmam")
+    favoured = torch.full((1, 3, 3), -100.0)
+    favoured[0, 2, 0] = 100.0  # the last span argues for the first
+    model.link_prior.forward = lambda words, spans: favoured
+    parts = [(text, "claim") for text in tiny.CLAIMS[:3]]
+    batch = tiny.gold_batch([tiny.annotate(parts[0], " ", parts[1], " ", parts[2], links=[(2, 0, "supports")])])
+    assert model(**batch).logits[0, SOURCE_START].argmax() == model.layout.first_word + batch["spans"][0, 2, 0]
+    del batch["span_labels"], batch["links"]
+    assert [link[:2] for link in model.predict(**batch)[0].links] == [(2, 0)]
 
 
 def test_the_none_penalty_brings_links():

@@ -132,7 +132,9 @@ def test_a_finished_model_is_kept_unless_asked_and_can_take_new_labels(settings,
     assert type(later) is type(earlier) and any("segmenter" in name for name in kept)
 
 
-@pytest.mark.parametrize("family", ["bert", "roberta", "xlm-roberta", "modernbert", "distilbert", "albert", "bart", "t5"])
+@pytest.mark.parametrize(
+    "family", ["bert", "roberta", "xlm-roberta", "modernbert", "distilbert", "albert", "bart", "t5"]
+)
 def test_any_encoder_trains(family, tmp_path):
     base = tiny.save_backbone(family, tmp_path / "base")
     long = tiny.annotate("Far away. " * 40, ("Keep the ferry.", "claim"), id="long")
