@@ -20,7 +20,7 @@ class BiLSTM(nn.Module):
 
     def forward(self, states: Tensor, lengths: Tensor) -> Tensor:
         """`states` (rows, length, size) give (rows, length, 2 * hidden size), with zeros for padding."""
-        weights = dict(self.lstm.named_parameters())
+        weights: dict[str, Tensor] = dict(self.lstm.named_parameters())
         for name, weight in weights.items():
             if name.startswith("weight_hh") and self.training and self.recurrent_dropout:
                 # Zeroing columns of the recurrent weights drops the same hidden units at every step.

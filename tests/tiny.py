@@ -25,7 +25,8 @@ _BART = {
     "encoder_ffn_dim": 48,
     "decoder_ffn_dim": 48,
 }
-_BART |= {"encoder_attention_heads": 2, "decoder_attention_heads": 2, "init_std": 0.1}
+# With smaller weights, most seeds never learn the relation labels.
+_BART |= {"encoder_attention_heads": 2, "decoder_attention_heads": 2, "init_std": 0.15}
 _T5 = {"d_model": 32, "num_layers": 3, "num_heads": 2, "d_kv": 16, "d_ff": 48}
 HEADS = {
     "gmam": {

@@ -33,6 +33,7 @@ def settings(kind, tiny_bases, tmp_path):
 
 def test_training_learns_a_small_corpus(settings):
     settings |= {
+        "eval_data": tiny.corpus(),  # whether a tiny random model gets unseen texts right is luck
         "max_steps": 300,
         "eval_steps": 150,
         "lora_rank": 0,
@@ -40,14 +41,14 @@ def test_training_learns_a_small_corpus(settings):
         "learning_rate": 5e-3,
     }
     record = gmam.train(**settings)
-    assert record["data"] == {"name": "custom data", "train_documents": 17, "dev_documents": 3}
     assert record["scores"]["dev"]["component_f1"] == record["scores"]["dev"]["relation_f1"] == 100
-    assert gmam.score(tiny.corpus(), gmam.load(settings["output_dir"])(tiny.corpus()))["relation_f1"] > 90
+    assert gmam.score(tiny.corpus(), gmam.load(settings["output_dir"])(tiny.corpus()))["relation_f1"] == 100
 
 
 @pytest.mark.parametrize("bf16", [False, True])
 def test_a_lora_run_leaves_a_whole_model_and_an_equal_adapter(settings, bf16):
-    gmam.train(**settings | {"keep_adapter": True, "bf16": bf16, "learning_rate": 0.02, "warmup_steps": 0})
+    record = gmam.train(**settings | {"keep_adapter": True, "bf16": bf16, "learning_rate": 0.02, "warmup_steps": 0})
+    assert record["data"] == {"name": "custom data", "train_documents": 17, "dev_documents": 3}
     folder = settings["output_dir"]
     assert {path.suffix for path in folder.rglob("*") if path.is_file()} == {
         ".json",
