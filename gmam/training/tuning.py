@@ -12,7 +12,8 @@ from modeling_gmam.graphs import logit
 from processing.batching import BATCH_TOKENS_CPU, batches_by_length
 from processing.documents import Document
 
-_THRESHOLDS = [step / 100 for step in range(2, 92, 2)]
+# Calibration can put every score of a weak model far below 0.02, so there the steps shrink in proportion.
+_THRESHOLDS = [round(0.02 * 0.8**step, 5) for step in range(16, 0, -1)] + [step / 100 for step in range(2, 92, 2)]
 _SMOOTHING = 3  # neighbours on each side: a small dev set's F1 curve is jagged
 
 

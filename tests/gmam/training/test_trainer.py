@@ -11,7 +11,7 @@ from transformers import TrainingArguments
 from gmam.training.batches import EpochBatches
 from gmam.training.frozen_layers import cache_frozen_layers
 from gmam.training.trainer import ArgumentMiningTrainer
-from gmam.training.tuning import fit_platt
+from gmam.training.tuning import best_threshold, fit_platt
 from tests import tiny
 from tests.checks import TWO_PROCESSES
 from tests.gmam.training.one_step import one_step
@@ -109,3 +109,15 @@ def test_platt_scaling_undoes_overconfidence():
     assert fit_platt(cases) == pytest.approx(
         [torch.tensor(0.75).logit().item() / torch.tensor(0.99).logit().item(), 0], abs=0.01
     )
+
+
+@pytest.mark.parametrize("scale", [1, 0.1, 0.01])
+def test_the_threshold_parts_right_links_from_wrong_however_low_they_score(scale):
+    gold = tiny.corpus()
+    predicted = []
+    for document in gold:
+        [right] = document["relations"]
+        links = [right | {"score": 0.8 * scale}, right | {"source": 0, "target": 1, "score": 0.15 * scale}]
+        predicted.append(document | {"relations": links})
+    threshold, scores = best_threshold(gold, predicted, given_spans=False, default=0.5)
+    assert 0.15 * scale < threshold <= 0.8 * scale and scores["relation_f1"] == 100
