@@ -15,6 +15,8 @@ from processing.documents import Document
 # Calibration can put every score of a weak model far below 0.02, so there the steps shrink in proportion.
 _THRESHOLDS = [round(0.02 * 0.8**step, 5) for step in range(16, 0, -1)] + [step / 100 for step in range(2, 92, 2)]
 _SMOOTHING = 3  # neighbours on each side: a small dev set's F1 curve is jagged
+# With calibrated scores, F1 peaks at a threshold of half that F1. A small dev set can suggest one far too low.
+_LOWEST_SHARE_OF_F1 = 0.4
 
 
 def predict_all_links(pipeline: Any, documents: Sequence[Document], *, given_spans: bool) -> list[Document]:
@@ -40,6 +42,15 @@ def best_threshold(
     best = [threshold for threshold, value in zip(_THRESHOLDS, smooth, strict=True) if value >= max(smooth) - 1e-9]
     threshold = best[len(best) // 2] if any(curve) else default
     return threshold, score_at(gold, predicted, threshold, given_spans=given_spans)
+
+
+def calibrated_threshold(
+    gold: Sequence[Document], predicted: Sequence[Document], default: float
+) -> tuple[float, dict[str, float]]:
+    """`best_threshold` end to end, where a link's score is the chance that relation F1 counts it as right."""
+    threshold, scores = best_threshold(gold, predicted, given_spans=False, default=default)
+    threshold = max(threshold, round(_LOWEST_SHARE_OF_F1 * scores["relation_f1"] / 100, 3))
+    return threshold, score_at(gold, predicted, threshold, given_spans=False)
 
 
 def score_at(
@@ -77,10 +88,7 @@ def tune(pipeline: Any, documents: Sequence[Document]) -> dict[str, dict[str, fl
         scores: dict[str, float] = {}
         if config.finds_spans:
             predicted = predict_all_links(pipeline, documents, given_spans=False)
-            default = config.link_threshold
-            settings["link_threshold"], scores = best_threshold(
-                documents, predicted, given_spans=False, default=default
-            )
+            settings["link_threshold"], scores = calibrated_threshold(documents, predicted, config.link_threshold)
         trials.append((scores, settings))
     scores, settings = max(trials, key=lambda trial: trial[0].get("mean_f1", 0))
     config.update(settings)

@@ -11,7 +11,7 @@ from transformers import TrainingArguments
 from gmam.training.batches import EpochBatches
 from gmam.training.frozen_layers import cache_frozen_layers
 from gmam.training.trainer import ArgumentMiningTrainer
-from gmam.training.tuning import best_threshold, fit_platt
+from gmam.training.tuning import best_threshold, calibrated_threshold, fit_platt
 from tests import tiny
 from tests.checks import TWO_PROCESSES
 from tests.gmam.training.one_step import one_step
@@ -121,3 +121,14 @@ def test_the_threshold_parts_right_links_from_wrong_however_low_they_score(scale
         predicted.append(document | {"relations": links})
     threshold, scores = best_threshold(gold, predicted, given_spans=False, default=0.5)
     assert 0.15 * scale < threshold <= 0.8 * scale and scores["relation_f1"] == 100
+
+
+def test_one_lucky_link_on_a_small_dev_set_does_not_sink_the_threshold():
+    gold = tiny.corpus()[:3]
+    predicted = [
+        document | {"relations": [document["relations"][0] | {"score": score}]}
+        for document, score in zip(gold, (0.9, 0.7, 0.05), strict=True)
+    ]
+    assert best_threshold(gold, predicted, given_spans=False, default=0.5)[0] <= 0.05
+    threshold, scores = calibrated_threshold(gold, predicted, 0.5)
+    assert (threshold, scores["relation_f1"]) == (0.4, pytest.approx(80))
