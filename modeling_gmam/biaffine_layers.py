@@ -5,7 +5,7 @@ from torch import Tensor, nn
 
 from .biaffine_config import BiaffineConfig
 from .biaffine_lstm import BiLSTM
-from .layers import SpanAttention, take
+from .layers import SpanAttention, take, take_before
 
 _LENGTH_BUCKETS = (2, 3, 5, 8, 12, 16, 24, 32, 48, 64)
 _LENGTH_SIZE = 32
@@ -44,7 +44,7 @@ class SpanEncoder(nn.Module):
         length = torch.bucketize(last - first + 1, first.new_tensor(_LENGTH_BUCKETS), right=True)
         parts = [take(words, last), self.attention(words, spans), self.length(length)]
         if self.span_context:
-            parts += [take(words, first), take(words, first - 1) * (first > 0).unsqueeze(-1)]
+            parts += [take(words, first), take_before(words, first)]
         states = torch.cat(parts if extra is None else [*parts, extra], dim=-1)
         counts = (first >= 0).sum(dim=1)
         if self.projection is None:

@@ -8,7 +8,7 @@ from torch import Tensor, nn
 from transformers.modeling_outputs import BaseModelOutput
 
 from .gmam_config import GMAMConfig
-from .layers import DistanceScorer, SpanAttention, mlp, take
+from .layers import DistanceScorer, SpanAttention, mlp, take, take_before
 from .segmenter import Segmenter
 
 _LINK_BIAS = -2.0  # most pairs are unlinked
@@ -79,8 +79,7 @@ class LinkPrior(nn.Module):
     def forward(self, words: Tensor, spans: Tensor) -> Tensor:
         """Logits, (batch, source, target)."""
         first, last = spans.unbind(dim=-1)
-        before = take(words, first - 1) * (first > 0).unsqueeze(-1)
-        parts = [self.attention(words, spans), before, take(words, first), take(words, last)]
+        parts = [self.attention(words, spans), take_before(words, first), take(words, first), take(words, last)]
         states = self.projection(torch.cat(parts, dim=-1)) * (first >= 0).unsqueeze(-1)
         states = states + self.neighbours(states.transpose(1, 2)).transpose(1, 2)
         return self.scorer(states).squeeze(-1).float() + _LINK_BIAS

@@ -29,6 +29,11 @@ def take(states: Tensor, positions: Tensor) -> Tensor:
     return states[rows, positions.clamp(min=0)]
 
 
+def take_before(words: Tensor, positions: Tensor) -> Tensor:
+    """The word before each of `positions`, where a connective would stand; zeros at the text's start."""
+    return take(words, positions - 1) * (positions > 0).unsqueeze(-1)
+
+
 def pool_words(states: Tensor, word_starts: Tensor, word_ends: Tensor) -> Tensor:
     """The mean of each word's first and last subword; zeros for padding."""
     return (take(states, word_starts) + take(states, word_ends)) / 2 * (word_starts >= 0).unsqueeze(-1)
