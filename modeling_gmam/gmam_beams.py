@@ -42,12 +42,15 @@ def beam_search(
     pointers = torch.full((len(texts), 1, 1), EOS, device=device)  # (texts, hypotheses, steps)
     log_probs = torch.zeros(len(texts), 1, 0, device=device)
     totals = torch.zeros(len(texts), 1, device=device)
+    fed = 0
 
     while len(texts):
         valid, bias = constraints.constrain(pointers.flatten(0, 1)[:, 1:], texts.repeat_interleave(totals.shape[1]))
         valid, bias = valid.view(*totals.shape, -1), bias.view(*totals.shape, -1)
         has_choice = bool(((valid.sum(dim=-1) > 1) & totals.isfinite()).any())
-        logits = decoder.advance(pointers[..., decoder.steps :]) if has_choice else torch.zeros_like(bias)
+        logits = torch.zeros_like(bias)
+        if has_choice:
+            logits, fed = decoder.advance(pointers[..., fed:]).view_as(bias), pointers.shape[2]
         step = (logits + bias).masked_fill(~valid, -torch.inf).log_softmax(dim=-1)
 
         # Twice as many candidates as beams leave enough that haven't ended.

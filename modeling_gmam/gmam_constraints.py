@@ -21,6 +21,7 @@ from .gmam_tuples import (
     TUPLE_LENGTH,
     PointerLayout,
 )
+from .layers import take
 
 MAX_TUPLES = 146  # as many as fit BART's 1,024 positions
 
@@ -128,63 +129,68 @@ class ConstrainedPointerLogitsProcessor(LogitsProcessor):
         return (scores + bias).masked_fill(~valid, -torch.inf).log_softmax(dim=-1)
 
     def constrain(self, written: Tensor, texts: Tensor) -> tuple[Tensor, Tensor]:
-        """What may follow each row of `written` (rows, steps), and a bias on it. `texts` names each row's text."""
-        count, slot = divmod(written.shape[1], TUPLE_LENGTH)
-        tuples = nn.functional.pad(written, (0, TUPLE_LENGTH - slot), value=PAD).unflatten(1, (-1, TUPLE_LENGTH))
-        pointer = torch.arange(self.width, device=written.device)
-        word_counts = self.word_counts[texts]
-        bias = torch.zeros(len(written), self.width, device=written.device)
-        if slot == SOURCE_START:
-            if self.guide is not None:
-                bias = self.guide.source_prior(texts, tuples[:, -1, TARGET_START])
-            bias[:, NONE] = -self.config.none_penalty
+        """What may follow each row of `written` (rows, steps), and a bias on it. `texts` names each row's text.
 
+        Shorter rows end in PAD.
+        """
+        padded = nn.functional.pad(written, (0, TUPLE_LENGTH - written.shape[1] % TUPLE_LENGTH), value=PAD)
+        tuples, lengths = padded.unflatten(1, (-1, TUPLE_LENGTH)), (written != PAD).sum(dim=1)
+        counts, slots = lengths // TUPLE_LENGTH, lengths % TUPLE_LENGTH
+        current, word_counts = take(tuples, counts), self.word_counts[texts]
+        pointer = torch.arange(self.width, device=written.device)
         if self.config.cpm_decoding or self.guide is not None:
             one_word = self.config.one_word_components or self.guide is not None
-            slots = word_counts.new_tensor(slot)
             valid = valid_pointers(
-                self.layout,
-                tuples[:, -1],
-                slots,
-                word_counts,
-                self.width,
-                one_word=one_word,
-                avoid_dead_ends=True,
+                self.layout, current, slots, word_counts, self.width, one_word=one_word, avoid_dead_ends=True
             )
         else:
             valid = (pointer >= EOS) & (pointer < self.layout.first_word + word_counts.unsqueeze(1))
         if self.guide is not None:
-            valid &= self._on_guide(self.guide, tuples[:, -1], slot, texts, pointer)
+            valid &= self._on_guide(self.guide, current, slots.unsqueeze(1), texts, pointer)
 
-        if slot == TARGET_START:
-            repeats = _last_two_repeat(tuples[:, :-1])
-            is_over = count >= (word_counts + 1).clamp(max=MAX_TUPLES)
-            if self.walks:
-                onward, again = self._walk(valid, tuples, repeats[:, -1:], pointer)
-                valid, bias = onward | again, again * float(self.config.none_penalty)
-            else:
-                is_over |= repeats.all(dim=1)
-            valid &= ~is_over.unsqueeze(1)
+        at_target, at_source = (slots == TARGET_START).unsqueeze(1), (slots == SOURCE_START).unsqueeze(1)
+        bias = at_source * (pointer == NONE) * -float(self.config.none_penalty)
+        if self.guide is not None and at_source.any():
+            bias += at_source * self.guide.source_prior(texts, current[:, TARGET_START])
+        is_over = counts >= (word_counts + 1).clamp(max=MAX_TUPLES)
+        if self.guide is not None and self.walks:
+            last = take(tuples, counts - 1).masked_fill((counts == 0).unsqueeze(1), PAD)
+            is_return = at_source & (current[:, TARGET_START] == last[:, TARGET_START]).unsqueeze(1)
+            valid &= ~is_return | (pointer > last[:, SOURCE_START, None]) | (pointer == NONE)
+            if at_target.any():
+                ways, returning = self._walk(self.guide, last, texts, pointer)
+                valid, bias = valid & (ways | ~at_target), bias + at_target * returning
+        else:
+            is_over |= _last_two_repeat(tuples, counts).all(dim=1)
+        valid &= ~(is_over.unsqueeze(1) & at_target)
         return valid | (pointer == EOS) & ~valid.any(dim=1, keepdim=True), bias
 
-    def _on_guide(self, guide: Guide, current: Tensor, slot: int, texts: Tensor, pointer: Tensor) -> Tensor:
-        if slot in (TARGET_START, SOURCE_START, RELATION):
-            return (guide.ends[texts] != PAD) | (pointer < self.layout.first_word)
-        start = current[:, TARGET_START if slot < SOURCE_START else SOURCE_START]
-        forced = guide.ends if slot in (TARGET_END, SOURCE_END) else guide.types
-        return (pointer == forced[texts, start].unsqueeze(1)) | (pointer == NONE)
+    def _on_guide(self, guide: Guide, current: Tensor, slot: Tensor, texts: Tensor, pointer: Tensor) -> Tensor:
+        start = current.gather(1, torch.where(slot < SOURCE_START, TARGET_START, SOURCE_START))
+        ends = guide.ends[texts]
+        is_end, is_type = (slot == TARGET_END) | (slot == SOURCE_END), (slot == TARGET_TYPE) | (slot == SOURCE_TYPE)
+        forced = torch.where(is_end, ends.gather(1, start), guide.types[texts].gather(1, start))
+        free = (ends != PAD) | (pointer < self.layout.first_word)
+        return torch.where(is_end | is_type, (pointer == forced) | (pointer == NONE), free)
 
-    def _walk(self, valid: Tensor, tuples: Tensor, repeated: Tensor, pointer: Tensor) -> tuple[Tensor, Tensor]:
-        """The two ways on in text order: the next span or the end, and the last target if it just gained a link."""
-        last = tuples[:, max(tuples.shape[1] - 2, 0)]
+    def _walk(self, guide: Guide, last: Tensor, texts: Tensor, pointer: Tensor) -> tuple[Tensor, Tensor]:
+        """The ways on in text order, and their bias: the next span or the end, and the last target again.
+
+        A target's sources come in order too, or the decoder would write most links twice. So it may be taken again
+        only if it just gained a link and a later span is left, and the link prior's doubt of those spans counts.
+        """
         target, source = last[:, TARGET_START, None], last[:, SOURCE_START, None]
-        later = valid & (pointer > target) & (pointer >= self.layout.first_word)
+        is_start = guide.places[texts] >= 0
+        later = is_start & (pointer > target)
         onward = later & (later.cumsum(dim=1) == 1) | (pointer == EOS) & ~later.any(dim=1, keepdim=True)
-        return onward, valid & (pointer == target) & (source >= self.layout.first_word) & ~repeated
+        is_left = is_start & (pointer > source) & (pointer != target) & (source >= self.layout.first_word)
+        again = (pointer == target) & is_left.any(dim=1, keepdim=True)
+        odds = guide.source_prior(texts, target[:, 0]).masked_fill(~is_left, -torch.inf).logsumexp(dim=1, keepdim=True)
+        return onward | again, torch.where(again, self.config.none_penalty + odds.clamp(max=0), 0.0)
 
 
-def _last_two_repeat(tuples: Tensor) -> Tensor:
-    """(rows, 2): whether each of the last two of `tuples` (rows, tuples, 7) had been written before."""
-    same = (tuples[:, -2:].unsqueeze(2) == tuples.unsqueeze(1)).all(dim=-1)
-    repeats = same.tril(diagonal=same.shape[2] - same.shape[1] - 1).any(dim=-1)
-    return nn.functional.pad(repeats, (2 - repeats.shape[1], 0))
+def _last_two_repeat(tuples: Tensor, counts: Tensor) -> Tensor:
+    """(rows, 2): whether each of a row's last two complete tuples had been written before."""
+    places = counts.unsqueeze(1) + counts.new_tensor([-2, -1])
+    same = (take(tuples, places).unsqueeze(2) == tuples.unsqueeze(1)).all(dim=-1)
+    return (same & (torch.arange(tuples.shape[1], device=tuples.device) < places.unsqueeze(2))).any(dim=-1)

@@ -262,7 +262,7 @@ class GMAMForArgumentMining(ArgumentMiningModel, GenerationMixin):
         else:  # ask the decoder, as if each span opened the sequence
             openings = nn.functional.pad(self.layout.first_word + spans.clamp(min=0), (1, 0), value=EOS)
             logits = LeanDecoder(self.backbone.decoder, encoding, attention_mask).advance(openings)
-            logits = logits[..., self.layout.first_type : self.layout.first_relation]
+            logits = logits[:, self.layout.first_type : self.layout.first_relation].unflatten(0, spans.shape[:2])
         chances, labels = logits.softmax(dim=-1).max(dim=-1)
         pairs = self.link_prior(words, spans) if self.config.link_prior else None
         guide = Guide.from_spans(self.layout, spans, labels, width, pairs)

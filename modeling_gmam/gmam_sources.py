@@ -32,7 +32,7 @@ class SeparateSources:
     """The same with one call for each text, since a CPU pays in full for padding, and for copies."""
 
     def __init__(self, projected: Iterable[Tensor], lengths: list[int]) -> None:
-        by_cache = [states.transpose(0, 1).contiguous().unsqueeze(0).split(lengths, dim=2) for states in projected]
+        by_cache = [states.transpose(0, 1).unsqueeze(0).split(lengths, dim=2) for states in projected]
         self.texts = list(zip(*by_cache, strict=True))
 
     def attend(self, layer: int, queries: Tensor) -> Tensor:

@@ -36,7 +36,7 @@ def take_before(words: Tensor, positions: Tensor) -> Tensor:
 
 def pool_words(states: Tensor, word_starts: Tensor, word_ends: Tensor) -> Tensor:
     """The mean of each word's first and last subword; zeros for padding."""
-    return (take(states, word_starts) + take(states, word_ends)) / 2 * (word_starts >= 0).unsqueeze(-1)
+    return take(states, word_starts).add_(take(states, word_ends)).mul_((word_starts >= 0).unsqueeze(-1) / 2)
 
 
 def encode_unpadded(encode: Callable[[Tensor, Tensor], Tensor], input_ids: Tensor, attention_mask: Tensor) -> Tensor:
@@ -52,12 +52,11 @@ def encode_unpadded(encode: Callable[[Tensor, Tensor], Tensor], input_ids: Tenso
         if lengths[row] < share * longest or (len(groups[-1]) + 1) * longest > _ENCODER_TOKENS:
             groups.append([])
         groups[-1].append(row)
-    parts = []
-    for rows in groups:
-        width = lengths[rows[0]]
-        states = encode(input_ids[rows, :width], attention_mask[rows, :width])
-        parts.append(nn.functional.pad(states, (0, 0, 0, input_ids.shape[1] - width)))
-    return torch.cat(parts)[torch.tensor(order).argsort()]
+    parts = [encode(input_ids[rows, : lengths[rows[0]]], attention_mask[rows, : lengths[rows[0]]]) for rows in groups]
+    states = parts[0].new_zeros(*input_ids.shape, parts[0].shape[2])
+    for rows, part in zip(groups, parts, strict=True):
+        states[rows, : part.shape[1]] = part
+    return states
 
 
 class SpanAttention(nn.Module):

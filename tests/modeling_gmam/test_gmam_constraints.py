@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from modeling_gmam.gmam_config import GMAMConfig
 from modeling_gmam.gmam_constraints import ConstrainedPointerLogitsProcessor, Guide, proxy_distributions
 from modeling_gmam.gmam_positions import RPE_SCHEMES, rpe_position_ids
-from modeling_gmam.gmam_tuples import EOS, NONE, PointerLayout, make_targets, read_graph, split_tuples
+from modeling_gmam.gmam_tuples import EOS, NONE, PAD, PointerLayout, make_targets, read_graph, split_tuples
 
 LAYOUT = PointerLayout(type_count=3, relation_count=2)
 WORD, TYPE, RELATION = LAYOUT.first_word, LAYOUT.first_type, LAYOUT.first_relation
@@ -122,6 +122,48 @@ def test_any_walk_under_the_mask_writes_only_valid_tuples(words, one_word, rng):
 @given(st.lists(st.integers(0, WORD + 4), max_size=22), st.booleans())
 def test_no_prefix_leaves_a_row_fully_masked(written, one_word):
     assert allowed(written, 5, one_word_components=one_word)
+
+
+def guided(spans, link_logits=None, **options):
+    guide = Guide.from_spans(LAYOUT, torch.tensor([spans]), torch.tensor([[0] * len(spans)]), WORD + 99, link_logits)
+    return ConstrainedPointerLogitsProcessor(LAYOUT, GMAMConfig(**options), torch.tensor([99]), WORD + 99, guide)
+
+
+@quick
+@given(graphs(), st.randoms(use_true_random=False))
+def test_a_walk_in_text_order_never_writes_a_link_twice(graph, rng):
+    processor, written = guided(graph[1], tuple_order="text"), []
+    while EOS not in written:
+        valid, _ = processor.constrain(torch.tensor([written], dtype=torch.long), torch.tensor([0]))
+        written.append(rng.choice(valid[0].nonzero()[:, 0].tolist()))
+    tuples = [tuple(pointers) for _, pointers, _ in split_tuples(LAYOUT, written)]
+    assert len(set(tuples)) == len(tuples)
+    assert {pointers[0] - WORD for pointers in tuples} == {first for first, _ in graph[1]}
+
+
+@pytest.mark.parametrize(("prior", "expected"), [(-5.0, -2.0), (4.0, 3.0)])
+def test_the_prior_of_the_sources_left_weighs_a_return_to_the_target(prior, expected):
+    link_logits = torch.full((1, 3, 3), 9.0)
+    link_logits[0, 2, 0] = prior
+    processor = guided([(0, 0), (1, 1), (2, 2)], link_logits, tuple_order="text", none_penalty=3.0)
+    written = [WORD, WORD, TYPE, WORD + 1, WORD + 1, TYPE, RELATION]
+    valid, bias = processor.constrain(torch.tensor([written]), torch.tensor([0]))
+    assert valid[0].nonzero()[:, 0].tolist() == [WORD, WORD + 1]
+    assert bias[valid].tolist() == [expected, 0.0]
+
+
+@quick
+@given(graphs(), st.sampled_from(["source", "text"]))
+def test_rows_of_several_lengths_are_each_constrained_as_if_alone(graph, order):
+    _, spans, labels, links = graph
+    priors = torch.arange(len(spans) ** 2).view(1, len(spans), -1).sin()
+    processor = guided(spans, priors, tuple_order=order, none_penalty=1.0)
+    targets = targets_of(spans, [0] * len(labels), links, order)[:, :30]
+    steps = torch.arange(targets.shape[1])
+    together = processor.constrain(targets.where(steps < steps.unsqueeze(1), PAD), torch.zeros_like(steps))
+    for step in steps.tolist():
+        alone = processor.constrain(targets[:, :step], torch.tensor([0]))
+        assert all(torch.equal(rows[step], row[0]) for rows, row in zip(together, alone, strict=True))
 
 
 def test_a_start_without_an_end_is_closed_under_the_papers_rule():

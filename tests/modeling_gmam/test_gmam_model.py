@@ -52,7 +52,7 @@ def test_the_lean_decoder_and_generate_agree_with_and_without_the_cache(variant,
     assert max(lengths) > 8
 
 
-@pytest.mark.parametrize("copies", [1, 10])  # few texts draft far ahead, and many only through forced steps
+@pytest.mark.parametrize("copies", [1, 10])  # few texts draft further ahead than many
 @pytest.mark.parametrize("penalty", [-1.0, 0.0, 1.5])
 def test_drafting_changes_neither_pointers_nor_probabilities(penalty, copies):
     model = tiny.model("gmam", none_penalty=penalty)
@@ -63,6 +63,16 @@ def test_drafting_changes_neither_pointers_nor_probabilities(penalty, copies):
     for row, (pointers, log_probs) in enumerate(found):
         expected = [stepwise.scores[step][row, pointer].item() for step, pointer in enumerate(pointers)]
         assert log_probs == pytest.approx(expected, abs=1e-4)
+
+
+def test_right_guesses_save_calls_of_the_decoder(monkeypatch):
+    model, batch = tiny.model("gmam", none_penalty=-20.0), tiny.gold_batch(tiny.corpus()[:2])
+    del batch["span_labels"], batch["links"]
+    calls, advance = [], gmam_decoder.LeanDecoder.advance
+    monkeypatch.setattr(gmam_decoder.LeanDecoder, "advance", lambda *inputs: calls.append(1) or advance(*inputs))
+    found = model.search(**batch, num_beams=1)
+    assert min(len(best.pointers) for best, _ in found) > 2 * 7
+    assert len(calls) == 1
 
 
 def test_the_padded_sources_of_a_gpu_give_the_same_hypotheses(monkeypatch):
