@@ -45,7 +45,10 @@ def spread(documents: Sequence[Document], count: int) -> list[Document]:
 
 def stock_encoder() -> AbstractContextManager[Any]:
     """Has GMAM run BART's encoder on the padded batch, as anyone's would."""
-    return patch("modeling_gmam.gmam_model.encode_unpadded", lambda encode, *batch: encode(*batch))
+    return patch(
+        "modeling_gmam.gmam_model.last_hidden_state",
+        lambda encoder, ids, mask: encoder(input_ids=ids, attention_mask=mask).last_hidden_state,
+    )
 
 
 def time_generate(

@@ -17,6 +17,8 @@ class ArgumentMiningConfig(PreTrainedConfig):
         component_labels, relation_labels: The label names, in the order of the model's outputs.
         graph_shape: `free`, or `forest` for at most one target a component and no cycles.
         link_threshold, given_spans_threshold: The least score of a link, end to end and with spans given.
+        component_threshold: The least score of a component that the model found. Half the component F1 gives the
+            best F1, but 0 leaves no argument out for being hard to type or to bound.
         calibration: A slope and an offset for each of `boundary`, `label` and `link` probabilities.
     """
 
@@ -30,6 +32,7 @@ class ArgumentMiningConfig(PreTrainedConfig):
     graph_shape: str = "free"
     link_threshold: float = 0.0
     given_spans_threshold: float = 0.0
+    component_threshold: float = 0.0
     calibration: dict[str, list[float]] = field(default_factory=dict)
 
     def __post_init__(self, **kwargs: Any) -> None:

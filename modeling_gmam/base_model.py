@@ -10,7 +10,7 @@ from transformers import PreTrainedModel, PreTrainedTokenizerBase
 from transformers.utils import ModelOutput
 
 from .forest import best_forest
-from .graphs import Graph, calibrate
+from .graphs import Graph, Link, calibrate
 
 
 @dataclass
@@ -44,6 +44,7 @@ class ArgumentMiningModel(PreTrainedModel):
         word_ends: Tensor,
         spans: Tensor | None = None,
         *,
+        word_places: Tensor | None = None,
         threshold: float | None = None,
         num_beams: int | None = None,
     ) -> list[Graph]:
@@ -54,7 +55,7 @@ class ArgumentMiningModel(PreTrainedModel):
         given = spans is not None
         if threshold is None:
             threshold = self.config.given_spans_threshold if given else self.config.link_threshold
-        graphs = self.propose(input_ids, attention_mask, word_starts, word_ends, spans, num_beams)
+        graphs = self.propose(input_ids, attention_mask, word_starts, word_ends, spans, num_beams, word_places)
         return [self._select(graph, threshold, given) for graph in graphs]
 
     def propose(
@@ -65,6 +66,7 @@ class ArgumentMiningModel(PreTrainedModel):
         word_ends: Tensor,
         spans: Tensor | None,
         num_beams: int | None,
+        word_places: Tensor | None = None,
     ) -> list[Graph]:
         """Spans and candidate links, with the model's raw probabilities."""
         raise NotImplementedError
@@ -111,13 +113,15 @@ class ArgumentMiningModel(PreTrainedModel):
             )
             for span in graph.spans
         ]
+        kept = [index for index, span in enumerate(spans) if given or span.score >= self.config.component_threshold]
+        positions = {index: position for position, index in enumerate(kept)}
         links = []
         for link in graph.links:
             pair_score = calibrate(link.pair_score, scales.get("link"))
             score = pair_score if given else pair_score * spans[link.source].score * spans[link.target].score
-            if score >= threshold:
-                links.append(link._replace(pair_score=pair_score, score=score))
+            if score >= threshold and link.source in positions and link.target in positions:
+                links.append(Link(positions[link.source], positions[link.target], link.label, pair_score, score))
         if self.config.graph_shape == "forest":
             targets = best_forest({(link.source, link.target): link.score - threshold for link in links})
             links = [link for link in links if targets.get(link.source) == link.target]
-        return Graph(spans, links)
+        return Graph([spans[index] for index in kept], links)

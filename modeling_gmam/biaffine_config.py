@@ -1,8 +1,11 @@
 """The biaffine parser's settings."""
 
-from typing import Any, ClassVar
+import copy
+from collections.abc import Sequence
+from dataclasses import field, fields
+from typing import Any, ClassVar, Self
 
-from transformers import AutoConfig
+from transformers import AutoConfig, PreTrainedConfig
 from transformers.configuration_utils import SubConfigSpec
 
 from .base_config import ArgumentMiningConfig
@@ -16,6 +19,8 @@ class BiaffineConfig(ArgumentMiningConfig):
             layers) or `embeddings` (its frozen word embeddings alone).
         encode_spans_alone: Hide the rest of the text from each span's word features, as the paper does.
         segmenter: Find spans. Without it they must be given.
+        paragraphs_in_context: Take each word's place from the processor, and link only within a paragraph.
+            Training sets it from the processor's unit.
         shared_lstm_size: The width of each direction of the BiLSTM over a span's words; 0 for none.
         task_specific: TSP: types and edges each get their own span attention and BiLSTM.
         task_lstm_size, task_lstm_layers: The BiLSTM over spans.
@@ -41,6 +46,7 @@ class BiaffineConfig(ArgumentMiningConfig):
     word_features: str = "encoder"
     encode_spans_alone: bool = False
     segmenter: bool = True
+    paragraphs_in_context: bool = False
     shared_lstm_size: int = 0
     task_specific: bool = True
     task_lstm_size: int = 128
@@ -78,9 +84,29 @@ class BiaffineConfig(ArgumentMiningConfig):
 
 
 class BiaffineEnsembleConfig(BiaffineConfig):
+    """`member_changes` has each member's settings where they differ from these, if any member's do."""
+
     model_type = "gmam-biaffine-ensemble"
 
     num_members: int = 3
+    member_changes: list[dict[str, Any]] = field(default_factory=list)
+
+    @classmethod
+    def of(cls, members: Sequence[BiaffineConfig]) -> Self:
+        first, *others = map(_settings, members)
+        changes = [{key: value for key, value in other.items() if value != first[key]} for other in others]
+        return cls(**first, num_members=len(members), member_changes=[{}, *changes] if any(changes) else [])
+
+    def member_configs(self) -> list[BiaffineConfig]:
+        changes = self.member_changes or [{}] * self.num_members
+        return [BiaffineConfig(**copy.deepcopy(_settings(self) | own)) if own else self for own in changes]
+
+
+def _settings(config: BiaffineConfig) -> dict[str, Any]:
+    names = {setting.name for setting in fields(BiaffineConfig)} - {
+        setting.name for setting in fields(PreTrainedConfig)
+    }
+    return {key: value for key, value in config.to_dict().items() if key in names}
 
 
 BiaffineConfig.register_for_auto_class()

@@ -18,23 +18,27 @@ def propose_graphs(
     word_starts: Tensor,
     word_ends: Tensor,
     spans: Tensor | None,
+    word_places: Tensor | None,
 ) -> list[Graph]:
     if spans is None and not parsers[0].config.finds_spans:
         raise ValueError("This model has no segmenter, so it needs given spans.")
-    words = [parser.encode_words(input_ids, attention_mask, word_starts, word_ends, spans) for parser in parsers]
+    words = [
+        parser.encode_words(input_ids, attention_mask, word_starts, word_ends, spans, word_places) for parser in parsers
+    ]
     if spans is None:
         moves = _mean([parser.segmenter(states) for parser, states in zip(parsers, words, strict=True)])
         spans, boundary_scores = decode_spans(moves, (word_starts >= 0).sum(dim=1))
     else:
         boundary_scores = [[1.0] * count for count in (spans[..., 0] >= 0).sum(dim=1).tolist()]
 
-    scores = [parser.score_spans(states, spans) for parser, states in zip(parsers, words, strict=True)]
+    scores = [parser.score_spans(states, spans, word_places) for parser, states in zip(parsers, words, strict=True)]
     type_scores, types = _mean([score.type_logits.softmax(dim=-1) for score in scores]).max(dim=-1)
     label_scores, labels = _mean([score.label_logits.softmax(dim=-1) for score in scores]).max(dim=-1)
-    compete = parsers[0].config.target_competition
-    pair_scores = (
-        _mean([edge_probabilities(score.edge_logits, spans, compete=compete) for score in scores]) * label_scores
-    )
+    edges = [
+        edge_probabilities(score.edge_logits, spans, compete=parser.config.target_competition)
+        for parser, score in zip(parsers, scores, strict=True)
+    ]
+    pair_scores = _mean(edges) * label_scores
 
     graphs = []
     for row, boundaries in enumerate(boundary_scores):
@@ -45,7 +49,7 @@ def propose_graphs(
             Link(source, target, pair_labels[source][target], pairs[source][target])
             for source in range(count)
             for target in range(count)
-            if source != target
+            if source != target and pairs[source][target] > 0
         ]
         graphs.append(Graph([Span(*values) for values in zip(*columns, strict=False)], links))
     return graphs

@@ -3,6 +3,15 @@
 import torch
 from torch import Tensor, nn
 
+from .layers import take
+
+_NEVER = -1e4  # a probability of exactly 0, with a finite loss
+
+
+def within_paragraphs(logits: Tensor, spans: Tensor, word_places: Tensor) -> Tensor:
+    paragraphs = take(word_places[..., 0].cumsum(dim=1), spans[..., 0])
+    return logits.masked_fill(paragraphs.unsqueeze(2) != paragraphs.unsqueeze(1), _NEVER)
+
 
 def edge_probabilities(logits: Tensor, spans: Tensor, *, compete: bool) -> Tensor:
     if not compete:

@@ -12,12 +12,15 @@ from transformers import initialization as init
 from .base_model import ArgumentMiningModel, ArgumentMiningOutput
 from .biaffine_config import BiaffineConfig, BiaffineEnsembleConfig
 from .biaffine_decoding import propose_graphs
-from .biaffine_edges import edge_loss
+from .biaffine_edges import edge_loss, within_paragraphs
 from .biaffine_layers import Biaffine, LayerMix, PairScorer, SpanEncoder
 from .biaffine_lstm import BiLSTM
+from .encoding import encode_unpadded, last_hidden_state
 from .graphs import Graph
-from .layers import DistanceScorer, encode_unpadded, mlp, pool_words
+from .layers import DistanceScorer, mlp, pool_words
 from .segmenter import Segmenter, segmentation_loss
+
+_PLACE_FLAGS = 6  # the width of the processor's `word_places`
 
 
 @dataclass
@@ -46,6 +49,8 @@ class BiaffineForArgumentMining(ArgumentMiningModel):
             self.layer_mix = LayerMix(config.text_config.num_hidden_layers + 1)
         if config.word_features == "embeddings":
             size = self.backbone.get_input_embeddings().embedding_dim
+        if config.paragraphs_in_context:
+            self.places = nn.Linear(_PLACE_FLAGS, size, bias=False)
         if config.segmenter:
             self.segmenter = Segmenter(size, config.mlp_size, config.mlp_dropout)
         if config.shared_lstm_size:
@@ -85,10 +90,11 @@ class BiaffineForArgumentMining(ArgumentMiningModel):
         spans: Tensor,
         span_labels: Tensor | None = None,
         links: Tensor | None = None,
+        word_places: Tensor | None = None,
     ) -> BiaffineOutput:
         """Scores for the given `spans`, and with gold `span_labels` and `links` the joint loss (section 4.3)."""
-        words = self.encode_words(input_ids, attention_mask, word_starts, word_ends, spans)
-        scores = self.score_spans(words, spans)
+        words = self.encode_words(input_ids, attention_mask, word_starts, word_ends, spans, word_places)
+        scores = self.score_spans(words, spans, word_places)
         if span_labels is None or links is None:
             return scores
 
@@ -110,16 +116,23 @@ class BiaffineForArgumentMining(ArgumentMiningModel):
         word_starts: Tensor,
         word_ends: Tensor,
         spans: Tensor | None,
+        word_places: Tensor | None = None,
     ) -> Tensor:
         """Word features, (batch, words, size)."""
         if self.config.encode_spans_alone and spans is not None:
             states = self._encode_spans_alone(input_ids, attention_mask, word_starts, word_ends, spans)
+        elif self.config.word_features == "encoder":
+            states = last_hidden_state(self.backbone, input_ids, attention_mask)
         else:
             states = encode_unpadded(self._encode, input_ids, attention_mask)
         words = pool_words(states, word_starts, word_ends).float()
+        if self.config.paragraphs_in_context:
+            if word_places is None:
+                raise ValueError("This model reads paragraphs in context, so it needs its processor's word_places.")
+            words = words + self.places(word_places.float())
         return nn.functional.dropout(words, self.config.input_dropout, self.training)
 
-    def score_spans(self, words: Tensor, spans: Tensor) -> BiaffineOutput:
+    def score_spans(self, words: Tensor, spans: Tensor, word_places: Tensor | None = None) -> BiaffineOutput:
         # The heads are small, and a CPU's LSTM is no faster in bfloat16.
         with torch.autocast(words.device.type, enabled=False):
             words = self._run_shared_lstm(words, spans)
@@ -132,15 +145,22 @@ class BiaffineForArgumentMining(ArgumentMiningModel):
             if self.config.pair_mlp_size:
                 edges = edges + self.distance_scorer(edge_states)
             labels = self.label_scorer(edge_states)
-        return BiaffineOutput(type_logits=type_logits, edge_logits=edges.squeeze(-1), label_logits=labels)
+        edges = edges.squeeze(-1) if word_places is None else within_paragraphs(edges.squeeze(-1), spans, word_places)
+        return BiaffineOutput(type_logits=type_logits, edge_logits=edges, label_logits=labels)
 
     @torch.no_grad()
     def span_attention(
-        self, input_ids: Tensor, attention_mask: Tensor, word_starts: Tensor, word_ends: Tensor, spans: Tensor
+        self,
+        input_ids: Tensor,
+        attention_mask: Tensor,
+        word_starts: Tensor,
+        word_ends: Tensor,
+        spans: Tensor,
+        word_places: Tensor | None = None,
     ) -> dict[str, Tensor]:
         """Each task's attention, (batch, spans, words): what the paper's Figure 5 plots."""
         words = self._run_shared_lstm(
-            self.encode_words(input_ids, attention_mask, word_starts, word_ends, spans), spans
+            self.encode_words(input_ids, attention_mask, word_starts, word_ends, spans, word_places), spans
         )
         encoders = {"type": self.type_encoder, "edge": getattr(self, "edge_encoder", self.type_encoder)}
         return {task: encoder.attention.weights(words, spans) for task, encoder in encoders.items()}
@@ -153,15 +173,15 @@ class BiaffineForArgumentMining(ArgumentMiningModel):
         word_ends: Tensor,
         spans: Tensor | None,
         num_beams: int | None,
+        word_places: Tensor | None = None,
     ) -> list[Graph]:
-        return propose_graphs([self], input_ids, attention_mask, word_starts, word_ends, spans)
+        return propose_graphs([self], input_ids, attention_mask, word_starts, word_ends, spans, word_places)
 
     def count_targets(self, batch: Mapping[str, Tensor]) -> dict[str, Tensor]:
         return dict.fromkeys(self.config.loss_weights, (batch["span_labels"] >= 0).sum())
 
     def average_with(self, others: Sequence[ArgumentMiningModel]) -> ArgumentMiningModel:
-        settings = {key: value for key, value in self.config.to_dict().items() if key not in ("model_type", "auto_map")}
-        config = BiaffineEnsembleConfig(**settings, num_members=1 + len(others))
+        config = BiaffineEnsembleConfig.of([member.config for member in (self, *others)])
         return BiaffineEnsembleForArgumentMining(config, [self, *others]).eval()
 
     @property
@@ -227,7 +247,7 @@ class BiaffineEnsembleForArgumentMining(ArgumentMiningModel):
 
     def __init__(self, config: BiaffineEnsembleConfig, members: Sequence[nn.Module] | None = None) -> None:
         super().__init__(config)
-        self.members = nn.ModuleList(members or [BiaffineForArgumentMining(config) for _ in range(config.num_members)])
+        self.members = nn.ModuleList(members or map(BiaffineForArgumentMining, config.member_configs()))
         self.post_init()
 
     def propose(
@@ -238,8 +258,9 @@ class BiaffineEnsembleForArgumentMining(ArgumentMiningModel):
         word_ends: Tensor,
         spans: Tensor | None,
         num_beams: int | None,
+        word_places: Tensor | None = None,
     ) -> list[Graph]:
-        return propose_graphs(list(self.members), input_ids, attention_mask, word_starts, word_ends, spans)
+        return propose_graphs(list(self.members), input_ids, attention_mask, word_starts, word_ends, spans, word_places)
 
 
 BiaffineForArgumentMining.register_for_auto_class("AutoModel")

@@ -18,6 +18,7 @@ from transformers import (
 )
 
 from .base_model import ArgumentMiningModel, ArgumentMiningOutput
+from .encoding import last_hidden_state
 from .gmam_beams import beam_search
 from .gmam_config import GMAMConfig
 from .gmam_constraints import MAX_TUPLES, ConstrainedPointerLogitsProcessor, Guide, proxy_distributions
@@ -27,7 +28,7 @@ from .gmam_heads import LinkPrior, PointerEncoding, PointerHead, Tagger
 from .gmam_positions import ReconstructedPositions
 from .gmam_tuples import BOS, EOS, PAD, SOURCE_START, TUPLE_LENGTH, Hypothesis, PointerLayout, make_targets, read_graph
 from .graphs import Graph, Span
-from .layers import encode_unpadded, mlp, pool_words, take
+from .layers import mlp, pool_words, take
 from .segmenter import decode_spans, segmentation_loss
 
 
@@ -144,11 +145,7 @@ class GMAMForArgumentMining(ArgumentMiningModel, GenerationMixin):
     def encode(self, input_ids: Any, attention_mask: Tensor, word_starts: Tensor) -> PointerEncoding:
         """Equations 1, 3 and 4. A pointer addresses a word through its first subword."""
         encoder = self.backbone.encoder
-        states = encode_unpadded(
-            lambda ids, mask: encoder(input_ids=ids, attention_mask=mask).last_hidden_state,
-            input_ids,
-            attention_mask,
-        )
+        states = last_hidden_state(encoder, input_ids, attention_mask)
         is_word = word_starts >= 0
         firsts = is_word.nonzero()[:, 0], word_starts[is_word]
         vectors, inputs = self.pointer(states[firsts], encoder.embed_tokens(input_ids[firsts]), is_word)
@@ -207,6 +204,7 @@ class GMAMForArgumentMining(ArgumentMiningModel, GenerationMixin):
         word_ends: Tensor,
         spans: Tensor | None,
         num_beams: int | None,
+        word_places: Tensor | None = None,
     ) -> list[Graph]:
         found = self.search(input_ids, attention_mask, word_starts, word_ends, spans, num_beams)
         return [read_graph(self.layout, *hypothesis, guide) for hypothesis, guide in found]

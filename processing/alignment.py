@@ -15,7 +15,7 @@ CUT = "components that no window holds whole"
 LOST_END = "relations of a dropped component"
 SELF_LINK = "relations from a component to itself"
 SECOND_LABEL = "further relations on one pair"
-TOO_FAR = "relations that no window holds"
+TOO_FAR = "relations that no window or paragraph holds"
 
 REMEDIES = {
     OVERLAPPING: "dropped",
@@ -86,7 +86,7 @@ def place_labels(
         window.span_labels = [component_ids[index] for index in positions]
         for source in positions:
             for target, label in targets.get(source, {}).items():
-                if target in positions:
+                if target in positions and window.can_link(positions[source], positions[target]):
                     window.links.append((positions[source], positions[target], label))
                     unseen.discard((source, target))
     problems[TOO_FAR] = len(unseen)

@@ -129,7 +129,7 @@ class ArgumentMiningPipeline(Pipeline):
         batch_size: int | None,
         options: dict[str, Any],
     ) -> list[Any]:
-        keys = [(array("I", w.input_ids + w.word_starts).tobytes(), tuple(w.spans)) for w in windows]
+        keys = [(array("I", w.input_ids + w.word_starts).tobytes(), tuple(w.spans), *w.places) for w in windows]
         unseen = list({key: window for key, window in zip(keys, windows, strict=True) if key not in cache}.items())
         lengths = [len(window.input_ids) for _, window in unseen]
         max_tokens = BATCH_TOKENS_CPU if self.model.device.type == "cpu" else _PADDED_BATCH_TOKENS

@@ -11,10 +11,12 @@ from .alignment import OVERLAPPING, WORDLESS, place_components, place_labels
 from .documents import Document, InputError, check_text
 from .joining import join_graphs
 from .pipeline import ArgumentMiningPipeline  # noqa: F401 (the import ships its file with saved models)
-from .windows import Window, make_windows, split_paragraphs
-from .words import Word, split_words
+from .places import find_places, split_paragraphs
+from .windows import Window, make_windows
+from .words import Breaks, Word, split_words
 
-UNITS = ("document", "paragraph")
+IN_CONTEXT = "paragraph-in-context"
+UNITS: dict[str, Breaks] = {"document": "unpunctuated", "paragraph": "none", IN_CONTEXT: "all"}
 _SCORE_DIGITS = 4
 
 
@@ -26,7 +28,8 @@ class ArgumentMiningProcessor(ProcessorMixin):
         component_types: What each of the model's component labels stands for: a `label`, and any
             `attributes` that were folded into it.
         relation_labels: The model's relation labels, in order.
-        unit: What the model reads at once: the whole `document`, or a `paragraph`.
+        unit: What the model reads at once: the whole `document`, or a `paragraph`. With `paragraph-in-context` it
+            reads the whole, is told each word's place, and links components only within a paragraph.
         skip_title: With paragraphs, leave out the first one of a text that has several.
         max_length: The longest window, in subwords.
     """
@@ -85,7 +88,8 @@ class ArgumentMiningProcessor(ProcessorMixin):
         """Pad windows into a batch. Everything but `input_ids` and its mask is padded with -1.
 
         `word_starts` and `word_ends` are (batch, words). `spans` is (batch, spans, 2), with each span's first
-        and last word; `span_labels` is (batch, spans), and `links` (batch, source, target).
+        and last word; `span_labels` is (batch, spans), and `links` (batch, source, target). Where paragraphs are
+        read in context, `word_places` is (batch, words, flags), padded with 0.
         """
         batch = {
             "input_ids": _pad([window.input_ids for window in windows], self.tokenizer.pad_token_id or 0),
@@ -93,6 +97,9 @@ class ArgumentMiningProcessor(ProcessorMixin):
             "word_starts": _pad([window.word_starts for window in windows], -1),
             "word_ends": _pad([window.word_ends for window in windows], -1),
         }
+        if self.unit == IN_CONTEXT:
+            places = [torch.tensor(window.places, dtype=torch.long) for window in windows]
+            batch["word_places"] = torch.nn.utils.rnn.pad_sequence(places, batch_first=True)
         if spans or labels:
             edges = [_pad([[span[side] for span in window.spans] for window in windows], -1) for side in (0, 1)]
             batch["spans"] = torch.stack(edges, dim=-1)
@@ -139,16 +146,16 @@ class ArgumentMiningProcessor(ProcessorMixin):
         return result
 
     def _split(self, text: str, *, skip_title: bool) -> tuple[list[Word], list[Window]]:
-        by_paragraph = self.unit == "paragraph"
-        token_ids, words = split_words(check_text(text), self.tokenizer, show_breaks=not by_paragraph)
-        units = split_paragraphs(words) if by_paragraph else [words]
+        token_ids, words = split_words(check_text(text), self.tokenizer, show_breaks=UNITS[self.unit])
+        units = split_paragraphs(words) if self.unit == "paragraph" else [words]
+        places = list(find_places(words)) if self.unit == IN_CONTEXT else []
         if skip_title and len(units) > 1:
             words, units = words[len(units[0]) :], units[1:]
         return words, [
             window
             for unit in units
             for window in make_windows(
-                token_ids, unit, prefix=self._prefix, suffix=self._suffix, max_length=self.max_length
+                token_ids, unit, prefix=self._prefix, suffix=self._suffix, max_length=self.max_length, places=places
             )
         ]
 

@@ -1,9 +1,10 @@
 """Cuts a text's words into the stretches that a model reads at once."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
+from .places import Place
 from .words import Word
 
 _OVERLAP_SHARE = 1 / 3
@@ -19,24 +20,27 @@ class Window:
     word_ends: list[int]
     cut_before: bool = False
     cut_after: bool = False
+    places: Sequence[Place] = ()  # each word's, where paragraphs are read in context
     # Gold or given annotation, over this window's word positions.
     spans: list[tuple[int, int]] = field(default_factory=list)
     span_components: list[int] = field(default_factory=list)  # each span's index in the document
     span_labels: list[int] = field(default_factory=list)
     links: list[tuple[int, int, int]] = field(default_factory=list)  # source, target, label
 
-
-def split_paragraphs(words: list[Word]) -> list[list[Word]]:
-    paragraphs: list[list[Word]] = []
-    for word in words:
-        if word.starts_paragraph or not paragraphs:
-            paragraphs.append([])
-        paragraphs[-1].append(word)
-    return paragraphs
+    def can_link(self, source: int, target: int) -> bool:
+        """Whether no paragraph opens between two of its spans, where that matters."""
+        low, high = sorted(self.spans[index][0] for index in (source, target))
+        return not any(place.opens_paragraph for place in self.places[low + 1 : high + 1])
 
 
 def make_windows(
-    token_ids: list[int], words: list[Word], *, prefix: list[int], suffix: list[int], max_length: int
+    token_ids: list[int],
+    words: list[Word],
+    *,
+    prefix: list[int],
+    suffix: list[int],
+    max_length: int,
+    places: Sequence[Place] = (),
 ) -> Iterator[Window]:
     """Overlapping windows over `words`, each of at most `max_length` subwords with its special tokens."""
     capacity = max_length - len(prefix) - len(suffix)
@@ -52,6 +56,7 @@ def make_windows(
             word_ends=[min(word.last_token - origin, capacity - 1) + len(prefix) for word in inside],
             cut_before=first > 0,
             cut_after=stop < len(words),
+            places=places[first:stop],
         )
 
 

@@ -1,7 +1,7 @@
 """Aligns a text's atoms with a tokenizer's subwords. The result is words: what spans and pointers address."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal
 
 from .normalization import Atom, Gap, split_atoms
 
@@ -10,6 +10,8 @@ if TYPE_CHECKING:
 
 # Past this many subwords, a run of glued atoms is cut so that a window can end inside it.
 _LONGEST_MERGE = 16
+
+Breaks = Literal["none", "unpunctuated", "all"]
 
 
 @dataclass(slots=True)
@@ -23,7 +25,7 @@ class Word:
 
 
 def split_words(
-    text: str, tokenizer: "PreTrainedTokenizerBase", *, show_breaks: bool = True
+    text: str, tokenizer: "PreTrainedTokenizerBase", *, show_breaks: Breaks = "unpunctuated"
 ) -> tuple[list[int], list[Word]]:
     """The text's subword ids, without special tokens, and its words. Atoms that share a subword are one word."""
     atoms = split_atoms(text)
@@ -62,15 +64,16 @@ def split_words(
     return encoding["input_ids"], words
 
 
-def _join(atoms: list[Atom], show_breaks: bool) -> tuple[str, list[int]]:
+def _join(atoms: list[Atom], show_breaks: Breaks) -> tuple[str, list[int]]:
     """The text that the tokenizer reads, and where each atom ends in it.
 
-    A break shows only where no punctuation marks it, so that rewrapping a text never changes its graph.
+    If a break shows only where no punctuation marks it, rewrapping a text never changes its graph.
     """
     pieces: list[str] = []
     ends, length = [], 0
     for atom in atoms:
-        if show_breaks and pieces and atom.gap == Gap.BREAK and not atom.follows_sentence_end:
+        is_shown = show_breaks == "all" or (show_breaks == "unpunctuated" and not atom.follows_sentence_end)
+        if is_shown and pieces and atom.gap == Gap.BREAK:
             pieces.append("\n" + atom.text)
         else:
             # The first word gets a space too, so that it has the same subwords as in any later window.

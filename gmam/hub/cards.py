@@ -44,10 +44,13 @@ def write_card(folder: Path, config: Any, max_length: int, location: str) -> Non
         )
         for split, measure, value in scores
     ]
+    members = getattr(config, "member_changes", None) or [{}]
+    bases = list(filter(None, dict.fromkeys(changes.get("base_model", config.base_model) for changes in members)))
+    on_hub = [base for base in bases if re.fullmatch(r"[\w.-]+/[\w.-]+", base)]
     metadata = ModelCardData(
         library_name="transformers",
         tags=["argument-mining"],
-        base_model=config.base_model if re.fullmatch(r"[\w.-]+/[\w.-]+", config.base_model or "") else None,
+        base_model=on_hub if len(on_hub) > 1 else next(iter(on_hub), None),
         license=license,
         model_name=name,
         eval_results=results or None,
@@ -59,6 +62,7 @@ def write_card(folder: Path, config: Any, max_length: int, location: str) -> Non
         name=name,
         location=location,
         config=config,
+        bases=bases,
         run=run,
         scores=scores,
         license=license,

@@ -19,7 +19,7 @@ from gmam.training.lean_layers import InPlaceLora, use_lean_dropout
 from gmam.training.recipe import Recipe, refuse_unknown
 from modeling_gmam.base_config import ArgumentMiningConfig
 from processing.documents import Document, InputError
-from processing.processor import ArgumentMiningProcessor, component_type
+from processing.processor import IN_CONTEXT, ArgumentMiningProcessor, component_type
 
 DEFAULT_MODEL_TYPE = "biaffine"
 _LONGEST_DEFAULT_WINDOW = 512
@@ -79,6 +79,10 @@ def build_model(recipe: Recipe, processor: ArgumentMiningProcessor) -> Any:
 
     refuse_unknown(recipe.config, _settings_of(model_class.config_class), "config setting")
     settings |= recipe.config
+    if "paragraphs_in_context" in _settings_of(model_class.config_class):
+        settings["paragraphs_in_context"] = processor.unit == IN_CONTEXT
+    elif processor.unit == IN_CONTEXT:
+        raise InputError(f"Only the biaffine parser takes the unit {IN_CONTEXT}.")
     changes = settings.pop("text_config", {})
     refuse_unknown(changes, text_config.to_dict(), "text_config setting")
     if recipe.lora_rank:

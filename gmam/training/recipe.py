@@ -40,6 +40,7 @@ class Recipe:
     tune: bool = True
     average_checkpoints: int = 3
     ensemble_checkpoints: int = 1
+    members: list[dict[str, Any]] = field(default_factory=list)
     keep_adapter: bool = False
     keep_checkpoints: bool = False
     license: str | None = None
@@ -69,7 +70,7 @@ class Recipe:
                 raise InputError(f"The setting {name} must lie between 0 and 1.")
         if min(self.average_checkpoints, self.ensemble_checkpoints) < 1:
             raise InputError("average_checkpoints and ensemble_checkpoints must be 1 or more.")
-        if self.keep_adapter and (not self.lora_rank or self.ensemble_checkpoints > 1):
+        if self.keep_adapter and (not self.lora_rank or self.ensemble_checkpoints > 1 or self.members):
             raise InputError("keep_adapter needs a LoRA run with one model: set lora_rank, and no ensemble.")
 
 
@@ -98,6 +99,8 @@ def make_recipe(path: str | os.PathLike[str] | None = None, overrides: Mapping[s
         changes.setdefault("batch_tokens", None)
     if "train_data" in changes:
         changes = {"corpus": None, "license": None, **changes}  # the recipe's were for other data
+    if isinstance(settings.get("members"), list):
+        settings["members"] = [_yield_to(member, changes) for member in settings["members"]]
     return Recipe(**_merge(settings, changes))
 
 
@@ -122,6 +125,17 @@ def _read(path: Path, known: set[str], seen: tuple[Path, ...] = ()) -> dict[str,
     if path.resolve() in seen:
         raise InputError(f"{path} extends itself.")
     return _merge(_read(path.parent / parent, known, (*seen, path.resolve())), settings)
+
+
+def _yield_to(settings: Any, changes: Mapping[str, Any]) -> Any:
+    """`settings` without those that `changes` names."""
+    if not isinstance(settings, dict):
+        return settings
+    return {
+        name: _yield_to(value, changes.get(name, {}))
+        for name, value in settings.items()
+        if isinstance(changes.get(name, {}), dict)
+    }
 
 
 def _merge(base: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:

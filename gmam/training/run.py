@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from accelerate.utils import broadcast_object_list
-from transformers import PrinterCallback, ProgressCallback, set_seed
+from transformers import PrinterCallback, ProgressCallback, TrainingArguments, set_seed
 
 from gmam.hardware import reuse_freed_memory, use_every_core
 from gmam.hub.export import export, save_standalone
@@ -22,13 +22,14 @@ from gmam.training.arguments import fit_schedule, make_arguments
 from gmam.training.averaging import average_checkpoints
 from gmam.training.building import build_model, build_processor, choose_trainable
 from gmam.training.data import Data, Splits, load_splits
+from gmam.training.ensembles import plan_members
 from gmam.training.frozen_layers import cache_frozen_layers
 from gmam.training.inspection import describe, inspect_splits
 from gmam.training.progress import Progress
 from gmam.training.recipe import Recipe, make_recipe
 from gmam.training.search import search
 from gmam.training.trainer import ArgumentMiningTrainer
-from gmam.training.tuning import score_dev, tune
+from gmam.training.tuning import finish_on_dev
 from gmam.training.workspace import Workspace
 from processing.documents import InputError
 from processing.pipeline import ArgumentMiningPipeline
@@ -68,6 +69,8 @@ def _run(plan: Recipe, splits: Splits, overwrite: bool, reuse: bool = False) -> 
         return finished
     [resume] = broadcast_object_list([workspace.checkpoint_to_resume(arguments.resume_from_checkpoint)])
     workspace.check(overwrite=overwrite)
+    if plan.members:
+        return _run_members(plan, splits, workspace, arguments)
 
     set_seed(arguments.seed)
     processor = build_processor(plan, [*splits.train, *splits.dev])
@@ -93,10 +96,7 @@ def _run(plan: Recipe, splits: Splits, overwrite: bool, reuse: bool = False) -> 
         trainer.remove_callback(stock)
     fit_schedule(arguments, plan, len(trainer.train_dataset))  # type: ignore[arg-type]
 
-    trainer.accelerator.wait_for_everyone()
-    if arguments.should_save:
-        workspace.begin()
-    trainer.accelerator.wait_for_everyone()
+    _begin(workspace, arguments)
     if resume:
         logger.info("Resuming from %s", resume)
     started = time.monotonic()
@@ -107,32 +107,70 @@ def _run(plan: Recipe, splits: Splits, overwrite: bool, reuse: bool = False) -> 
     if not arguments.should_save:
         return {}
 
-    record = _describe(plan, splits, trainer) | {"seconds": None if resume else round(time.monotonic() - started)}
+    record = trainer.describe_run(splits.name) | {"recipe": _describe(plan)}
+    record["seconds"] = None if resume else round(time.monotonic() - started)
     checkpoints = trainer.best_checkpoints()[: plan.checkpoints_used]
     record |= {"checkpoints": [path.name for path in checkpoints], "fingerprint": workspace.fingerprint}
     del trainer, model, parser, frozen
     _save_final_model(checkpoints, workspace.new_staging_folder(), plan, splits, record, arguments.device)
     workspace.finish(keep_checkpoints=plan.keep_checkpoints)
-    if plan.training.get("push_to_hub"):
-        repository = arguments.hub_model_id or workspace.folder.resolve().name
-        address = export(
-            workspace.folder,
-            push_to_hub=repository,
-            private=arguments.hub_private_repo,
-            token=arguments.hub_token,
-        )
-        logger.info("Published at %s", address)
+    _publish_if_asked(plan, arguments)
     return record
 
 
-def _describe(recipe: Recipe, splits: Splits, trainer: ArgumentMiningTrainer) -> dict[str, Any]:
-    settings = {
-        key: value for key, value in dataclasses.asdict(recipe).items() if not key.endswith(("_data", "base_model"))
+def _run_members(plan: Recipe, splits: Splits, workspace: Workspace, arguments: TrainingArguments) -> dict[str, Any]:
+    """Each member is a run of its own, so a repeated command keeps those that have finished."""
+    members = plan_members(plan, splits)
+    for member in members.values():
+        make_arguments(member, has_dev=bool(splits.dev))  # a bad setting is named before hours of training
+    _begin(workspace, arguments)
+    for number, member in enumerate(members.values(), start=1):
+        logger.info("Member %d of %d", number, len(members))
+        _run(member, splits, overwrite=True, reuse=True)
+    if not arguments.should_save:
+        return {}
+
+    records = [json.loads((folder / RUN_FILE).read_text(encoding="utf-8")) for folder in members]
+    record = {key: records[0][key] for key in ("gmam_version", "data", "epochs")} | {
+        "scores": {},
+        "members": [{key: own[key] for key in ("epochs", "steps", "seconds", "scores")} for own in records],
+        "recipe": _describe(plan),
+        "fingerprint": workspace.fingerprint,
     }
-    settings["training"] = {
-        key: value for key, value in recipe.training.items() if not key.endswith(("_dir", "_token", "_checkpoint"))
+    _save_final_model(list(members), workspace.new_staging_folder(), plan, splits, record, arguments.device)
+    workspace.finish(keep_checkpoints=plan.keep_checkpoints)
+    _publish_if_asked(plan, arguments)
+    return record
+
+
+def _begin(workspace: Workspace, arguments: TrainingArguments) -> None:
+    arguments.distributed_state.wait_for_everyone()
+    if arguments.should_save:
+        workspace.begin()
+    arguments.distributed_state.wait_for_everyone()
+
+
+def _publish_if_asked(plan: Recipe, arguments: TrainingArguments) -> None:
+    if plan.training.get("push_to_hub"):
+        folder = Path(str(arguments.output_dir))
+        repository = arguments.hub_model_id or folder.resolve().name
+        address = export(folder, push_to_hub=repository, private=arguments.hub_private_repo, token=arguments.hub_token)
+        logger.info("Published at %s", address)
+
+
+def _describe(recipe: Recipe) -> dict[str, Any]:
+    """The recipe, without paths and secrets."""
+    settings = _without_private(dataclasses.asdict(recipe))
+    return settings | {"members": [_without_private(changes) for changes in recipe.members]}
+
+
+def _without_private(settings: dict[str, Any]) -> dict[str, Any]:
+    training = settings.get("training", {})
+    return {key: value for key, value in settings.items() if not key.endswith(("_data", "base_model"))} | {
+        "training": {
+            key: value for key, value in training.items() if not key.endswith(("_dir", "_token", "_checkpoint"))
+        }
     }
-    return trainer.describe_run(splits.name) | {"recipe": settings}
 
 
 def _save_final_model(
@@ -140,7 +178,7 @@ def _save_final_model(
 ) -> None:
     """The model is read back from disk before tuning, so that its dev scores are those of the saved weights."""
     adapter, mean = folder / "adapter", folder / "mean"
-    if recipe.ensemble_checkpoints == 1 and len(checkpoints) > 1:
+    if recipe.ensemble_checkpoints == 1 and not recipe.members and len(checkpoints) > 1:
         checkpoints = [average_checkpoints(checkpoints, mean)]
     if recipe.keep_adapter:
         shrink_adapter(checkpoints[0], adapter)
@@ -153,8 +191,7 @@ def _save_final_model(
         logger.info("Tuning and scoring on %d dev documents", len(splits.dev))
         use_fastest_kernel(model)
         pipeline = ArgumentMiningPipeline(model=model.to(device), processor=processor, device=device)
-        for name, scores in (tune if recipe.tune else score_dev)(pipeline, splits.dev).items():
-            record["scores"][name] = {key: round(value, 2) for key, value in scores.items()}
+        record["scores"] = finish_on_dev(pipeline, splits.dev, tuning=recipe.tune)
 
     if recipe.keep_adapter:
         save_settings(model, adapter)

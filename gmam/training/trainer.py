@@ -23,7 +23,7 @@ from gmam.hub.folders import save_settings
 from gmam.hub.loading import RUN_FILE
 from gmam.training.batches import EpochBatches
 from gmam.training.recipe import refuse_unknown
-from gmam.training.tuning import best_threshold, predict_all_links, score_at
+from gmam.training.tuning import best_threshold, finish_on_dev, predict_all_links, score_at
 from gmam.training.workspace import delete_checkpoint, finished_checkpoints
 from processing.documents import Document
 from processing.pipeline import ArgumentMiningPipeline
@@ -121,7 +121,7 @@ class ArgumentMiningTrainer(Trainer):
         self, eval_dataset: Any = None, ignore_keys: list[str] | None = None, metric_key_prefix: str = "eval"
     ) -> dict[str, float]:
         """Decode the documents, and score their graphs."""
-        _, scores = self._score(self.eval_dataset if eval_dataset is None else eval_dataset)
+        scores = self._score(self.eval_dataset if eval_dataset is None else eval_dataset)
         metrics = {f"{metric_key_prefix}_{name}": value for name, value in scores.items() if name.endswith("f1")}
         self.log(metrics)
         self.control = self.callback_handler.on_evaluate(self.args, self.state, self.control, metrics)
@@ -136,12 +136,11 @@ class ArgumentMiningTrainer(Trainer):
         return [saved[step] for step in sorted(saved, key=lambda s: (scores.get(s, -torch.inf), s), reverse=True)]
 
     def push_to_hub(self, commit_message: str | None = None, token: str | None = None, **kwargs: Any) -> Any:  # type: ignore[override]
-        """Publish the model as it stands, as `hub_model_id`: merged, with its best threshold on dev."""
-        record, config = self.describe_run(), self.parser.config
+        """Publish the model as it stands, as `hub_model_id`: merged, and tuned on dev as a run's is."""
+        record = self.describe_run()
         if self.eval_dataset:
-            threshold, scores = self._score(self.eval_dataset)
-            setattr(config, "link_threshold" if config.finds_spans else "given_spans_threshold", threshold)
-            record["scores"]["dev"] = {name: round(value, 2) for name, value in scores.items()}
+            with self.accelerator.autocast():
+                record["scores"] = finish_on_dev(self._pipeline(), self.eval_dataset, tuning=self.tune_threshold)
         with tempfile.TemporaryDirectory() as scratch:
             self.save_model(scratch, _internal_call=True)
             if not self.args.should_save:
@@ -169,19 +168,21 @@ class ArgumentMiningTrainer(Trainer):
             "scores": {},
         }
 
-    def _score(self, data: Any) -> tuple[float, dict[str, float]]:
-        documents, config = _as_documents(data), self.parser.config
-        pipeline = ArgumentMiningPipeline(
+    def _pipeline(self) -> ArgumentMiningPipeline:
+        return ArgumentMiningPipeline(
             model=self.parser.eval(), processor=self.processing_class, device=self.parser.device
         )
+
+    def _score(self, data: Any) -> dict[str, float]:
+        documents, config = _as_documents(data), self.parser.config
         given = not config.finds_spans
         with self.accelerator.autocast():
             share = documents[self.args.process_index :: self.args.world_size]
-            predicted = gather_object(predict_all_links(pipeline, share, given_spans=given))
+            predicted = gather_object(predict_all_links(self._pipeline(), share, given_spans=given))
         own = config.given_spans_threshold if given else config.link_threshold
         if self.tune_threshold:
-            return best_threshold(documents, predicted, given_spans=given, default=own)
-        return own, score_at(documents, predicted, own, given_spans=given)
+            return best_threshold(documents, predicted, given_spans=given, default=own)[1]
+        return score_at(documents, predicted, own, given_spans=given)
 
     def _push_from_checkpoint(self, checkpoint_folder: str) -> None:
         """A checkpoint is not a model to publish: it may be a bare adapter, and it holds pickles."""

@@ -64,6 +64,12 @@ def score_at(
     return {name: value for name, value in scores.items() if name.endswith(("precision", "recall")) or "f1" in name}
 
 
+def finish_on_dev(pipeline: Any, documents: Sequence[Document], *, tuning: bool) -> dict[str, dict[str, float]]:
+    """The scores for a run's record, after `tune` if asked."""
+    scores = (tune if tuning else score_dev)(pipeline, documents)
+    return {name: {key: round(value, 2) for key, value in values.items()} for name, values in scores.items()}
+
+
 def score_dev(pipeline: Any, documents: Sequence[Document]) -> dict[str, dict[str, float]]:
     """The scores under the model's settings as they stand, named as in a run's record."""
     config = pipeline.model.config

@@ -42,6 +42,8 @@ class Workspace:
     def __init__(self, folder: Path, recipe: Recipe, splits: Splits, processes: int) -> None:
         self.folder = folder
         settings = dataclasses.asdict(recipe) | {"train_data": None, "eval_data": None}
+        if not recipe.members:  # so that a run begun without this setting still resumes
+            del settings["members"]
         settings["training"] = {key: value for key, value in recipe.training.items() if key not in _INCIDENTAL}
         data = json.dumps([splits.train, splits.dev], sort_keys=True, default=str).encode()
         self.identity = json.dumps(
@@ -114,3 +116,5 @@ class Workspace:
     def _delete_checkpoints(self) -> None:
         for path in self.folder.glob("checkpoint-*"):
             delete_checkpoint(path)
+        for path in self.folder.glob("member-[0-9]*/"):
+            shutil.rmtree(path)

@@ -5,9 +5,11 @@ import itertools
 import pytest
 import torch
 
+from modeling_gmam import packed_bart
 from modeling_gmam.biaffine_layers import Biaffine
 from modeling_gmam.forest import best_forest
 from modeling_gmam.segmenter import BEGIN, CONTINUE, END, SKIP, SPLIT, decode_spans, segmentation_loss
+from tests import tiny
 
 MOVES = {
     "OO": SKIP,
@@ -67,6 +69,19 @@ def test_the_best_forest_equals_enumeration(seed):
     choices = itertools.product(*([None, *(other for other in nodes if other != node)] for node in nodes))
     graphs = ({node: target for node, target in enumerate(choice) if target is not None} for choice in choices)
     assert best_forest(gains) == max(filter(is_forest, graphs), key=lambda graph: sum(map(gains.get, graph.items())))
+
+
+@pytest.mark.parametrize("tokens", [1, 25, 1024])
+def test_packed_texts_get_the_states_of_barts_own_encoder(tokens, monkeypatch):
+    monkeypatch.setattr(packed_bart, "_PACKED_TOKENS", tokens)
+    encoder = tiny.model("gmam").text_encoder
+    batch = tiny.processor()(["No.", *tiny.CLAIMS, " ".join(tiny.SUPPORTS)])
+    ids, mask = batch["input_ids"], batch["attention_mask"]
+    assert not packed_bart.can_pack(encoder, ids)
+    with torch.no_grad():
+        assert packed_bart.can_pack(encoder, ids)
+        expected = encoder(input_ids=ids, attention_mask=mask).last_hidden_state * mask.unsqueeze(-1)
+        assert torch.allclose(packed_bart.encode_packed(encoder, ids, mask), expected, atol=1e-5)
 
 
 def test_the_biaffine_layer_equals_a_double_loop():

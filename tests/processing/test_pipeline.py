@@ -62,6 +62,22 @@ def test_a_threshold_drops_exactly_the_weaker_links(pipeline):
     ]
 
 
+def test_a_component_threshold_drops_weaker_components_with_their_links_but_no_given_ones(kind):
+    def items(document):
+        spans = [(one["start"], one["score"]) for one in document["components"]]
+        return spans, [(spans[link["source"]], spans[link["target"]], link["score"]) for link in document["relations"]]
+
+    text, settings = " ".join(tiny.CLAIMS + tiny.SUPPORTS), {"none_penalty": 9.0} if kind == "gmam" else {}
+    spans, links = items(tiny.pipeline(kind, **settings)(text))
+    least = sum(sorted({span[1] for link in links for span in link[:2]})[1:3]) / 2
+    strict = tiny.pipeline(kind, component_threshold=least, **settings)
+    kept = [span for span in spans if span[1] > least]
+    assert items(strict(text)) == (kept, [link for link in links if link[0] in kept and link[1] in kept])
+    assert 0 < len(items(strict(text))[1]) < len(links)
+    strict.model.config.component_threshold = 1.0
+    assert len(strict(GIVEN, given_spans=True)["components"]) == len(GIVEN["components"])
+
+
 def test_given_spans_come_back_exactly_with_types_and_links(pipeline):
     text = "Keep the ferry. Nurses rely on it. " + "Far away. " * 40
     spans = [

@@ -211,8 +211,9 @@ def test_every_recipe_runs(recipe, tiny_bases, tmp_path):
         bf16=False,
     )
     model = gmam.load(tmp_path / "trial-1" if plan.search else tmp_path).model
-    assert record["steps"] == 3 and "link_f1" in record["scores"]["dev_given_spans"]
-    assert len(getattr(model, "members", [model])) == plan.ensemble_checkpoints
+    assert {run["steps"] for run in record.get("members", [record])} == {3}
+    assert "link_f1" in record["scores"]["dev_given_spans"]
+    assert len(getattr(model, "members", [model])) == (len(plan.members) or plan.ensemble_checkpoints)
 
 
 def test_the_command_takes_any_setting_as_a_flag(run_gmam, corpus_file, tiny_bases, tmp_path):

@@ -1,0 +1,93 @@
+import json
+
+import pytest
+import torch
+from transformers import AutoTokenizer
+
+import gmam
+from gmam.training.progress import Progress
+from gmam.training.recipe import make_recipe
+from tests import tiny
+from tests.checks import assert_same_graph
+
+TEXT = "Keep the ferry. Nurses rely on it."
+
+
+@pytest.fixture
+def settings(tiny_bases, tmp_path):
+    return {
+        "base_model": tiny_bases["biaffine"],
+        "members": [{}, {}, {"base_model": str(tiny_bases["gmam"]), "config": {"mlp_size": 8}}],
+        "config": tiny.HEADS["biaffine"],
+        "train_data": tiny.corpus(),
+        "output_dir": tmp_path / "model",
+        "bf16": False,
+        "max_steps": 2,
+    }
+
+
+def test_runs_of_other_seeds_and_bases_become_one_model(settings, tiny_bases, tmp_path):
+    record, folder = gmam.train(**settings, keep_checkpoints=True), settings["output_dir"]
+    ensemble = gmam.load(folder)
+    members = ensemble.model.members
+    assert [member.config.text_config.model_type for member in members] == ["roberta", "roberta", "bart"]
+    for number, member in enumerate(members):
+        alone = gmam.load(folder / f"member-{number}").model.state_dict()
+        assert all(torch.equal(weight, alone[name]) for name, weight in member.state_dict().items())
+    assert not torch.equal(members[0].type_classifier[0].weight, members[1].type_classifier[0].weight)
+    assert len(record["members"]) == 3 and "relation_f1" in record["scores"]["dev"]
+
+    exported = tmp_path / "exported"
+    assert_same_graph(gmam.load(gmam.export(folder, exported))(TEXT, threshold=0), ensemble(TEXT, threshold=0))
+    assert "an ensemble of 3 biaffine parsers" in (exported / "README.md").read_text()
+    written = "".join(path.read_text() for path in [*exported.glob("*.json"), exported / "README.md"])
+    assert not any(str(base) in written for base in tiny_bases.values())
+
+
+def test_a_stopped_ensemble_keeps_its_finished_members(settings, monkeypatch):
+    trained = []
+
+    def die_once_in_the_second(self, args, state, control, **kwargs):
+        trained.append(args.output_dir[-1])
+        if trained == ["0", "0", "1"]:
+            raise KeyboardInterrupt
+
+    monkeypatch.setattr(Progress, "on_step_end", die_once_in_the_second)
+    with pytest.raises(KeyboardInterrupt):
+        gmam.train(**settings)
+    gmam.train(**settings)
+    assert "".join(trained) == "0011122"
+    assert not list(settings["output_dir"].glob("member-*"))
+
+
+@pytest.mark.parametrize(
+    ("changes", "message"),
+    [
+        ({"members": [{}]}, "two or more"),
+        ({"members": ["one.yaml", "two.yaml"]}, "two or more"),
+        ({"members": [{}, {"drop_labels": ["claim"]}]}, "Unknown setting for a member"),
+        ({"members": [{}, {"config": {"segmenter": False}}]}, "all find spans"),
+        ({"members": [{}, {"training": {"learning_rat": 0.1}}]}, "Did you mean learning_rate"),
+        ({"model_type": "gmam"}, "single biaffine parsers"),
+    ],
+)
+def test_members_that_could_not_be_joined_are_refused_before_training(settings, changes, message):
+    with pytest.raises(gmam.InputError, match=message):
+        gmam.train(**settings | changes)
+    assert not settings["output_dir"].exists()
+
+
+def test_members_must_share_their_subwords(settings, tmp_path):
+    other = tiny.save_backbone("roberta", tmp_path / "other")
+    tokenizer = AutoTokenizer.from_pretrained(other)
+    tokenizer.add_tokens(["ferry."])
+    tokenizer.save_pretrained(other)
+    with pytest.raises(gmam.InputError, match="same subwords"):
+        gmam.train(**settings | {"members": [{}, {"base_model": str(other)}]})
+
+
+def test_a_flag_wins_over_a_members_own_setting(tmp_path):
+    members = [{"base_model": "large", "training": {"learning_rate": 0.1, "max_steps": 5}}, {"lora_rank": 4}]
+    (tmp_path / "recipe.yaml").write_text(json.dumps({"members": members}))
+    recipe = make_recipe(tmp_path / "recipe.yaml", {"base_model": "mine", "max_steps": 9})
+    assert recipe.members == [{"training": {"learning_rate": 0.1}}, {"lora_rank": 4}]
