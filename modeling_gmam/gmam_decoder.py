@@ -59,6 +59,8 @@ class LeanDecoder:
             values = self._store(2 * index + 1, start, grid.spread(layer.self_attn.v_proj(states)))
             if index == len(self.decoder.layers) - 1:  # other steps are needed only as keys and values
                 columns = wanted.flatten(0, 1).any(dim=0)
+                if not columns.any():
+                    return torch.zeros(0, self.encoding.pointer_vectors.shape[1], device=pointers.device)
                 states, visible = states[wanted[is_fed]], visible[:, :, columns]
                 grid = _Grid(wanted[:, :, columns], self.heads)
             queries = grid.spread(layer.self_attn.q_proj(states))

@@ -1,6 +1,5 @@
 """Guesses how each text's pointers go on, without the decoder. A wrong guess costs time, and changes no result."""
 
-import math
 from collections import Counter
 from collections.abc import Mapping
 from typing import NamedTuple
@@ -13,7 +12,7 @@ _LONGEST_DRAFT = 8 * TUPLE_LENGTH
 
 
 class _Spans(NamedTuple):
-    """A text's guide: each span's end and type by its start, and the prior's odds by target, then source."""
+    """A text's guide: each span's end and type by its start, and a link's odds against `none` by target, then source."""
 
     rests: dict[int, list[int]]
     odds: dict[int, dict[int, float]]
@@ -22,7 +21,6 @@ class _Spans(NamedTuple):
 class Drafter:
     def __init__(self, constraints: ConstrainedPointerLogitsProcessor) -> None:
         self.walks, self.usual_relation = constraints.walks, constraints.layout.first_relation
-        self.eagerness = math.exp(constraints.config.none_penalty)
         self.texts = [_read_guide(constraints, text) for text in range(len(constraints.word_counts))]
 
     def draft(self, written: Mapping[int, list[int]]) -> list[list[int]]:
@@ -67,7 +65,7 @@ class Drafter:
         options = {}
         if not is_return or last[SOURCE_START] != NONE:
             after = last[SOURCE_START] if is_return else NONE
-            options = {source: self.eagerness * value for source, value in odds[target].items() if source > after}
+            options = {source: value for source, value in odds[target].items() if source > after}
         if slot == TARGET_START:
             onward = self._spans_to_go(text, pointers)[:1]
             options = {target: sum(options.values())} if options else {}
@@ -88,7 +86,8 @@ def _read_guide(constraints: ConstrainedPointerLogitsProcessor, text: int) -> _S
     found = (guide.places[text] >= 0).nonzero()[:, 0]
     starts = found.tolist()
     rests = zip(starts, guide.ends[text, found].tolist(), guide.types[text, found].tolist(), strict=True)
-    priors = guide.source_prior(found.new_full(found.shape, text), found)[:, found].clamp(-20, 20).exp().tolist()
+    logits = guide.source_prior(found.new_full(found.shape, text), found)[:, found] + constraints.config.none_penalty
+    priors = logits.clamp(-20, 20).exp().tolist()
     odds = {
         target: {source: value for source, value in zip(starts, row, strict=True) if source != target}
         for target, row in zip(starts, priors, strict=True)

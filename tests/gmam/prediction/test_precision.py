@@ -26,6 +26,8 @@ def test_lower_precisions_stay_close_and_cannot_be_saved(tiny_folder, precision,
     given = {"text": text, "components": [{"start": 0, "end": 15}, {"start": 16, "end": 34}]}
     lower = gmam.load(tiny_folder, precision=precision)
     assert_sound(lower(text), text)
+    alone = {"text": text, "components": given["components"][:1]}  # which leaves a decoder no choice to make
+    assert lower(alone, given_spans=True, num_beams=1)["relations"] == []
     exact, close = (
         [part["score"] for part in one(given, given_spans=True)["components"]]
         for one in (gmam.load(tiny_folder), lower)
