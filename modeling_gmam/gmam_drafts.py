@@ -12,7 +12,7 @@ _LONGEST_DRAFT = 8 * TUPLE_LENGTH
 
 
 class _Spans(NamedTuple):
-    """A text's guide: each span's end and type by its start, and a link's odds against `none` by target, then source."""
+    """A text's guide: each span's end and type by its start, and each link's odds by target, then source."""
 
     rests: dict[int, list[int]]
     odds: dict[int, dict[int, float]]

@@ -84,3 +84,4 @@ def test_the_trainer_publishes_a_card_with_its_figures(hub, kind, tmp_path):
     assert results["component F1"] == pytest.approx(trainer.evaluate()["eval_component_f1"], abs=0.01)
     assert json.loads(files["run.json"])["data"]["train_documents"] == 4
     assert "training_args.bin" not in files
+    assert "link F1, spans given" in results  # so it was tuned in both modes
