@@ -1,6 +1,7 @@
 import pytest
 import torch
 
+from benchmarks import invalid_tuples
 from modeling_gmam import gmam_decoder
 from modeling_gmam.gmam_config import GMAMConfig
 from modeling_gmam.gmam_positions import RPE_SCHEMES
@@ -73,6 +74,13 @@ def test_right_guesses_save_calls_of_the_decoder(monkeypatch):
     found = model.search(**batch, num_beams=1)
     assert min(len(best.pointers) for best, _ in found) > 2 * 7
     assert len(calls) == 1
+
+
+def test_flaws_are_counted_only_without_the_mask():
+    pipeline, gold = tiny.pipeline("gmam", **PAPER), tiny.corpus()[:4]
+    masked, free = (invalid_tuples.measure(pipeline, gold, cpm_decoding=flag) for flag in (True, False))
+    assert [masked[flaw] for flaw in invalid_tuples.FLAWS] == [0, 0, 0]
+    assert free["length"] == 100 and pipeline.model.config.cpm_decoding
 
 
 def test_the_padded_sources_of_a_gpu_give_the_same_hypotheses(monkeypatch):
