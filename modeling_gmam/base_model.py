@@ -10,7 +10,7 @@ from transformers import PreTrainedModel, PreTrainedTokenizerBase
 from transformers.utils import ModelOutput
 
 from .forest import best_forest
-from .graphs import Graph, Link, calibrate
+from .graphs import Graph, calibrate
 
 
 @dataclass
@@ -113,15 +113,13 @@ class ArgumentMiningModel(PreTrainedModel):
             )
             for span in graph.spans
         ]
-        kept = [index for index, span in enumerate(spans) if given or span.score >= self.config.component_threshold]
-        positions = {index: position for position, index in enumerate(kept)}
         links = []
         for link in graph.links:
             pair_score = calibrate(link.pair_score, scales.get("link"))
             score = pair_score if given else pair_score * spans[link.source].score * spans[link.target].score
-            if score >= threshold and link.source in positions and link.target in positions:
-                links.append(Link(positions[link.source], positions[link.target], link.label, pair_score, score))
+            if score >= threshold:
+                links.append(link._replace(pair_score=pair_score, score=score))
         if self.config.graph_shape == "forest":
             targets = best_forest({(link.source, link.target): link.score - threshold for link in links})
             links = [link for link in links if targets.get(link.source) == link.target]
-        return Graph([spans[index] for index in kept], links)
+        return Graph(spans, links)

@@ -25,7 +25,13 @@ class JoinedLink(NamedTuple):
 
 
 def join_graphs(
-    document: Document, windows: Sequence[Window], graphs: Sequence[Any], *, given_spans: bool, forest: bool
+    document: Document,
+    windows: Sequence[Window],
+    graphs: Sequence[Any],
+    *,
+    given_spans: bool,
+    forest: bool,
+    component_threshold: float,
 ) -> tuple[list[JoinedSpan], list[JoinedLink]]:
     """`graphs` holds a model's prediction for each window: `spans` and `links` over its word positions.
 
@@ -48,7 +54,8 @@ def join_graphs(
         if taken.find(1, span.start, span.end) < 0:
             taken[span.start : span.end] = b"\1" * (span.end - span.start)
             spans.append(span)
-    spans.sort()
+    # Only now, so that a weak component still keeps a worse view of it out.
+    spans = sorted(span for span in spans if given_spans or span.score >= component_threshold)
 
     positions = {(span.start, span.end): position for position, span in enumerate(spans)}
     views = [[positions.get((span.start, span.end)) for span in found] for found in candidates]

@@ -102,8 +102,13 @@ class ArgumentMiningPipeline(Pipeline):
             return self.model.predict(**self._ensure_tensor_on_device(batch, self.model.device), **options)
 
     def postprocess(self, predicted: tuple[Document, list[Window], list[Any]], given_spans: bool = False) -> Document:  # type: ignore[override]
-        forest = self.model.config.graph_shape == "forest"
-        return self.processor.make_document(*predicted, given_spans=given_spans, forest=forest)
+        config = self.model.config
+        return self.processor.make_document(
+            *predicted,
+            given_spans=given_spans,
+            forest=config.graph_shape == "forest",
+            component_threshold=config.component_threshold,
+        )
 
     def save_pretrained(self, save_directory: str | os.PathLike[str], **kwargs: Any) -> None:
         self.model.save_pretrained(save_directory, **kwargs)

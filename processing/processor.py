@@ -119,9 +119,12 @@ class ArgumentMiningProcessor(ProcessorMixin):
         *,
         given_spans: bool = False,
         forest: bool = False,
+        component_threshold: float = 0.0,
     ) -> Document:
         """`document` with the graph that a model predicted for its windows."""
-        spans, links = join_graphs(document, windows, graphs, given_spans=given_spans, forest=forest)
+        spans, links = join_graphs(
+            document, windows, graphs, given_spans=given_spans, forest=forest, component_threshold=component_threshold
+        )
         result: Document = {key: document[key] for key in ("id", "text") if key in document}
         result["components"] = []
         for span in spans:

@@ -32,6 +32,8 @@ class EpochBatches(Dataset[dict[str, Tensor]]):
         trimmings: float = 0.0,
         seed: int = 0,
     ) -> None:
+        if trimmings and processor.unit != "document":
+            raise InputError("Trimmings break paragraphs, which would cut links under this unit: set trimmings to 0.")
         self.documents, self.processor = documents, processor
         self.by_length, self.trimmings, self.seed = batch_tokens is not None, trimmings, seed
         self.windows = [processor.encode_gold(document)[0] for document in documents]

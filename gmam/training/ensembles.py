@@ -6,7 +6,8 @@ from typing import Any
 
 from transformers import TrainingArguments
 
-from gmam.training.building import DEFAULT_MODEL_TYPE, base_model_name, build_processor
+from gmam.training.arguments import make_arguments
+from gmam.training.building import DEFAULT_MODEL_TYPE, build_model, build_processor
 from gmam.training.data import Splits
 from gmam.training.recipe import Recipe, refuse_unknown
 from processing.documents import InputError
@@ -22,6 +23,7 @@ _OWN_SETTINGS = (
     "config",
     "training",
 )
+_SHARED_CONFIG = ("component_labels", "relation_labels", "segmenter", "graph_shape", "component_threshold")
 
 
 def plan_members(recipe: Recipe, splits: Splits) -> dict[Path, Recipe]:
@@ -33,28 +35,34 @@ def plan_members(recipe: Recipe, splits: Splits) -> dict[Path, Recipe]:
         raise InputError("`members` must list two or more sets of settings, such as [{}, {lora_rank: 32}].")
     if (recipe.model_type or DEFAULT_MODEL_TYPE) != "biaffine" or recipe.ensemble_checkpoints > 1:
         raise InputError("The members of an ensemble must be single biaffine parsers.")
-    members = {}
-    for number, changes in enumerate(recipe.members):
+    if "resume_from_checkpoint" in recipe.training:
+        raise InputError("An ensemble resumes when its command is repeated: remove resume_from_checkpoint.")
+    shared = dataclasses.replace(recipe, members=[], model_type="biaffine").updated(
+        {"training": {"push_to_hub": False}}
+    )
+    for changes in recipe.members:
         refuse_unknown(changes, _OWN_SETTINGS, "setting for a member:")
+    plans, members = [shared.updated(changes) for changes in recipe.members], {}
+    for number, plan in enumerate(plans):
         folder = Path(recipe.training["output_dir"]) / f"member-{number}"
-        member = dataclasses.replace(recipe, members=[], model_type="biaffine").updated(changes)
-        training = {key: value for key, value in member.training.items() if key != "push_to_hub"}
-        if repeats := recipe.members[:number].count(changes):
-            training["seed"] = training.get("seed", TrainingArguments.seed) + repeats
-        members[folder] = dataclasses.replace(member, training=training | {"output_dir": str(folder)})
+        seed = plan.training.get("seed", TrainingArguments.seed) + plans[:number].count(plan)
+        members[folder] = plan.updated({"training": {"output_dir": str(folder), "seed": seed}})
 
-    first, *others = members.values()
-    if any(other.config.get("segmenter") != first.config.get("segmenter") for other in others):
-        raise InputError("The members of an ensemble must all find spans, or all be given them.")
-    inputs = _inputs_of(first, splits)
-    for other in others:
-        if _inputs_of(other, splits) != inputs:
-            names = " and ".join(map(base_model_name, (first, other)))
-            raise InputError(f"The members of an ensemble must read the same subwords, and {names} don't.")
+    first, *others = (_what_must_agree(plan, splits) for plan in plans)
+    for number, other in enumerate(others, start=2):
+        if differences := [name for name in first if other[name] != first[name]]:
+            raise InputError(f"Members 1 and {number} can't be joined: they differ in {', '.join(differences)}.")
     return members
 
 
-def _inputs_of(recipe: Recipe, splits: Splits) -> Any:
+def _what_must_agree(recipe: Recipe, splits: Splits) -> dict[str, Any]:
+    """The model is built, so that a bad setting is named now and not after hours of training the others."""
+    make_arguments(recipe, has_dev=bool(splits.dev))
     processor = build_processor(recipe, [*splits.train, *splits.dev])
-    settings = processor.component_types, processor.relation_labels, processor.unit, processor.max_length
-    return settings, processor.tokenizer.get_vocab(), processor.encode(splits.train[0])
+    config = build_model(recipe, processor).config
+    return {
+        "subwords": (processor.tokenizer.get_vocab(), processor.encode(splits.train[0])),
+        "unit": processor.unit,
+        "max_length": processor.max_length,
+        **{name: getattr(config, name) for name in _SHARED_CONFIG},
+    }

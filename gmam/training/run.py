@@ -70,7 +70,7 @@ def _run(plan: Recipe, splits: Splits, overwrite: bool, reuse: bool = False) -> 
     [resume] = broadcast_object_list([workspace.checkpoint_to_resume(arguments.resume_from_checkpoint)])
     workspace.check(overwrite=overwrite)
     if plan.members:
-        return _run_members(plan, splits, workspace, arguments)
+        return _run_members(plan, splits, workspace, arguments, overwrite)
 
     set_seed(arguments.seed)
     processor = build_processor(plan, [*splits.train, *splits.dev])
@@ -118,15 +118,15 @@ def _run(plan: Recipe, splits: Splits, overwrite: bool, reuse: bool = False) -> 
     return record
 
 
-def _run_members(plan: Recipe, splits: Splits, workspace: Workspace, arguments: TrainingArguments) -> dict[str, Any]:
-    """Each member is a run of its own, so a repeated command keeps those that have finished."""
+def _run_members(
+    plan: Recipe, splits: Splits, workspace: Workspace, arguments: TrainingArguments, overwrite: bool
+) -> dict[str, Any]:
+    """Each member is a run of its own, so one that has finished is kept for as long as its own settings stand."""
     members = plan_members(plan, splits)
-    for member in members.values():
-        make_arguments(member, has_dev=bool(splits.dev))  # a bad setting is named before hours of training
     _begin(workspace, arguments)
     for number, member in enumerate(members.values(), start=1):
         logger.info("Member %d of %d", number, len(members))
-        _run(member, splits, overwrite=True, reuse=True)
+        _run(member, splits, overwrite, reuse=True)
     if not arguments.should_save:
         return {}
 
@@ -139,6 +139,9 @@ def _run_members(plan: Recipe, splits: Splits, workspace: Workspace, arguments: 
     }
     _save_final_model(list(members), workspace.new_staging_folder(), plan, splits, record, arguments.device)
     workspace.finish(keep_checkpoints=plan.keep_checkpoints)
+    if not plan.keep_checkpoints:
+        for folder in members:
+            shutil.rmtree(folder)
     _publish_if_asked(plan, arguments)
     return record
 

@@ -40,7 +40,7 @@ def delete_checkpoint(path: Path) -> None:
 
 class Workspace:
     def __init__(self, folder: Path, recipe: Recipe, splits: Splits, processes: int) -> None:
-        self.folder = folder
+        self.folder, self.base = folder, Path(recipe.base_model or "").resolve()
         settings = dataclasses.asdict(recipe) | {"train_data": None, "eval_data": None}
         if not recipe.members:  # so that a run begun without this setting still resumes
             del settings["members"]
@@ -61,6 +61,8 @@ class Workspace:
         return record if record.get("fingerprint") == self.fingerprint else None
 
     def check(self, *, overwrite: bool) -> None:
+        if self.base in self.folder.resolve().glob("checkpoint-*"):
+            raise InputError(f"A run in {self.folder} would delete its own base model. Choose another --output_dir.")
         if overwrite or self._holds_this_run():
             return
         if (self.folder / "config.json").exists():
@@ -116,5 +118,3 @@ class Workspace:
     def _delete_checkpoints(self) -> None:
         for path in self.folder.glob("checkpoint-*"):
             delete_checkpoint(path)
-        for path in self.folder.glob("member-[0-9]*/"):
-            shutil.rmtree(path)

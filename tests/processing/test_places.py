@@ -65,5 +65,7 @@ def test_the_unit_is_trained_and_saved_with_the_biaffine_parser_alone(tiny_bases
     settings = {"train_data": [ESSAY] * 3, "processor": {"unit": IN_CONTEXT}, "max_steps": 2, "bf16": False}
     with pytest.raises(gmam.InputError, match="Only the biaffine parser"):
         gmam.train(**settings, model_type="gmam", base_model=tiny_bases["gmam"], output_dir=tmp_path)
+    with pytest.raises(gmam.InputError, match="set trimmings to 0"):
+        gmam.train(**settings, base_model=tiny_bases["biaffine"], output_dir=tmp_path, trimmings=0.2)
     gmam.train(**settings, base_model=tiny_bases["biaffine"], output_dir=tmp_path)
     assert len(gmam.load(tmp_path)(ESSAY, given_spans=True, threshold=0)["relations"]) == 4

@@ -17,7 +17,7 @@ TEXT = "Keep the ferry. Nurses rely on it."
 def settings(tiny_bases, tmp_path):
     return {
         "base_model": tiny_bases["biaffine"],
-        "members": [{}, {}, {"base_model": str(tiny_bases["gmam"]), "config": {"mlp_size": 8}}],
+        "members": [{}, {"training": {}}, {"base_model": str(tiny_bases["gmam"]), "config": {"mlp_size": 8}}],
         "config": tiny.HEADS["biaffine"],
         "train_data": tiny.corpus(),
         "output_dir": tmp_path / "model",
@@ -55,6 +55,8 @@ def test_a_stopped_ensemble_keeps_its_finished_members(settings, monkeypatch):
     monkeypatch.setattr(Progress, "on_step_end", die_once_in_the_second)
     with pytest.raises(KeyboardInterrupt):
         gmam.train(**settings)
+    with pytest.raises(gmam.InputError, match="finished model"):
+        gmam.train(**settings | {"learning_rate": 0.1})
     gmam.train(**settings)
     assert "".join(trained) == "0011122"
     assert not list(settings["output_dir"].glob("member-*"))
@@ -66,7 +68,10 @@ def test_a_stopped_ensemble_keeps_its_finished_members(settings, monkeypatch):
         ({"members": [{}]}, "two or more"),
         ({"members": ["one.yaml", "two.yaml"]}, "two or more"),
         ({"members": [{}, {"drop_labels": ["claim"]}]}, "Unknown setting for a member"),
-        ({"members": [{}, {"config": {"segmenter": False}}]}, "all find spans"),
+        ({"members": [{}, {"config": {"segmenter": False}}]}, "differ in segmenter"),
+        ({"members": [{}, {"config": {"graph_shape": "forest"}}]}, "differ in graph_shape"),
+        ({"members": [{}, {"config": {"mlp_sise": 8}}]}, "Did you mean mlp_size"),
+        ({"resume_from_checkpoint": "true"}, "command is repeated"),
         ({"members": [{}, {"training": {"learning_rat": 0.1}}]}, "Did you mean learning_rate"),
         ({"model_type": "gmam"}, "single biaffine parsers"),
     ],
@@ -77,12 +82,19 @@ def test_members_that_could_not_be_joined_are_refused_before_training(settings, 
     assert not settings["output_dir"].exists()
 
 
+def test_a_member_can_be_the_base_of_a_run_that_replaces_its_ensemble(settings):
+    gmam.train(**settings, keep_checkpoints=True)
+    folder = settings["output_dir"]
+    gmam.train(**settings | {"members": [], "base_model": folder / "member-0"}, overwrite=True)
+    assert not hasattr(gmam.load(folder).model, "members") and (folder / "member-0" / "config.json").is_file()
+
+
 def test_members_must_share_their_subwords(settings, tmp_path):
     other = tiny.save_backbone("roberta", tmp_path / "other")
     tokenizer = AutoTokenizer.from_pretrained(other)
     tokenizer.add_tokens(["ferry."])
     tokenizer.save_pretrained(other)
-    with pytest.raises(gmam.InputError, match="same subwords"):
+    with pytest.raises(gmam.InputError, match="differ in subwords"):
         gmam.train(**settings | {"members": [{}, {"base_model": str(other)}]})
 
 

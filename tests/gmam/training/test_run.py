@@ -156,6 +156,14 @@ def test_any_encoder_trains(family, tmp_path):
     assert_sound(gmam.load(tmp_path / "model")(long["text"]), long["text"])
 
 
+def test_a_run_never_deletes_the_checkpoint_that_it_starts_from(settings):
+    gmam.train(**settings, keep_checkpoints=True)
+    base = settings["output_dir"] / "checkpoint-2"
+    with pytest.raises(gmam.InputError, match="its own base model"):
+        gmam.train(**settings | {"base_model": base}, overwrite=True)
+    assert base.is_dir()
+
+
 def test_nested_annotation_trains_and_tunes(settings):
     nested = [
         {**one, "components": [*one["components"], {"start": 0, "end": len(one["text"]), "label": "all"}]}
