@@ -1,6 +1,5 @@
 """`gmam.train`: from a recipe or annotated data to a finished model folder."""
 
-import dataclasses
 import json
 import logging
 import os
@@ -14,25 +13,20 @@ from accelerate.utils import broadcast_object_list
 from transformers import PrinterCallback, ProgressCallback, TrainingArguments, set_seed
 
 from gmam.hardware import reuse_freed_memory, use_every_core
-from gmam.hub.export import export, save_standalone
-from gmam.hub.folders import open_model, save_settings, shrink_adapter
 from gmam.hub.loading import RUN_FILE
-from gmam.prediction.kernels import use_fastest_kernel
 from gmam.training.arguments import fit_schedule, make_arguments
-from gmam.training.averaging import average_checkpoints
 from gmam.training.building import build_model, build_processor, choose_trainable
 from gmam.training.data import Data, Splits, load_splits
 from gmam.training.ensembles import plan_members
+from gmam.training.finishing import describe_recipe, publish_if_asked, save_final_model
 from gmam.training.frozen_layers import cache_frozen_layers
 from gmam.training.inspection import describe, inspect_splits
 from gmam.training.progress import Progress
 from gmam.training.recipe import Recipe, make_recipe
 from gmam.training.search import search
 from gmam.training.trainer import ArgumentMiningTrainer
-from gmam.training.tuning import finish_on_dev
 from gmam.training.workspace import Workspace
 from processing.documents import InputError
-from processing.pipeline import ArgumentMiningPipeline
 
 logger = logging.getLogger(__name__)
 
@@ -107,14 +101,14 @@ def _run(plan: Recipe, splits: Splits, overwrite: bool, reuse: bool = False) -> 
     if not arguments.should_save:
         return {}
 
-    record = trainer.describe_run(splits.name) | {"recipe": _describe(plan)}
+    record = trainer.describe_run(splits.name) | {"recipe": describe_recipe(plan)}
     record["seconds"] = None if resume else round(time.monotonic() - started)
     checkpoints = trainer.best_checkpoints()[: plan.checkpoints_used]
     record |= {"checkpoints": [path.name for path in checkpoints], "fingerprint": workspace.fingerprint}
     del trainer, model, parser, frozen
-    _save_final_model(checkpoints, workspace.new_staging_folder(), plan, splits, record, arguments.device)
+    save_final_model(checkpoints, workspace.new_staging_folder(), plan, splits, record, arguments.device)
     workspace.finish(keep_checkpoints=plan.keep_checkpoints)
-    _publish_if_asked(plan, arguments)
+    publish_if_asked(plan, arguments)
     return record
 
 
@@ -134,15 +128,15 @@ def _run_members(
     record = {key: records[0][key] for key in ("gmam_version", "data", "epochs")} | {
         "scores": {},
         "members": [{key: own[key] for key in ("epochs", "steps", "seconds", "scores")} for own in records],
-        "recipe": _describe(plan),
+        "recipe": describe_recipe(plan),
         "fingerprint": workspace.fingerprint,
     }
-    _save_final_model(list(members), workspace.new_staging_folder(), plan, splits, record, arguments.device)
+    save_final_model(list(members), workspace.new_staging_folder(), plan, splits, record, arguments.device)
     workspace.finish(keep_checkpoints=plan.keep_checkpoints)
     if not plan.keep_checkpoints:
         for folder in members:
             shutil.rmtree(folder)
-    _publish_if_asked(plan, arguments)
+    publish_if_asked(plan, arguments)
     return record
 
 
@@ -151,55 +145,3 @@ def _begin(workspace: Workspace, arguments: TrainingArguments) -> None:
     if arguments.should_save:
         workspace.begin()
     arguments.distributed_state.wait_for_everyone()
-
-
-def _publish_if_asked(plan: Recipe, arguments: TrainingArguments) -> None:
-    if plan.training.get("push_to_hub"):
-        folder = Path(str(arguments.output_dir))
-        repository = arguments.hub_model_id or folder.resolve().name
-        address = export(folder, push_to_hub=repository, private=arguments.hub_private_repo, token=arguments.hub_token)
-        logger.info("Published at %s", address)
-
-
-def _describe(recipe: Recipe) -> dict[str, Any]:
-    """The recipe, without paths and secrets."""
-    settings = _without_private(dataclasses.asdict(recipe))
-    return settings | {"members": [_without_private(changes) for changes in recipe.members]}
-
-
-def _without_private(settings: dict[str, Any]) -> dict[str, Any]:
-    training = settings.get("training", {})
-    return {key: value for key, value in settings.items() if not key.endswith(("_data", "base_model"))} | {
-        "training": {
-            key: value for key, value in training.items() if not key.endswith(("_dir", "_token", "_checkpoint"))
-        }
-    }
-
-
-def _save_final_model(
-    checkpoints: list[Path], folder: Path, recipe: Recipe, splits: Splits, record: dict[str, Any], device: Any
-) -> None:
-    """The model is read back from disk before tuning, so that its dev scores are those of the saved weights."""
-    adapter, mean = folder / "adapter", folder / "mean"
-    if recipe.ensemble_checkpoints == 1 and not recipe.members and len(checkpoints) > 1:
-        checkpoints = [average_checkpoints(checkpoints, mean)]
-    if recipe.keep_adapter:
-        shrink_adapter(checkpoints[0], adapter)
-        checkpoints = [adapter]
-    model, processor = open_model(checkpoints[0])
-    if len(checkpoints) > 1:
-        model = model.average_with([open_model(path)[0] for path in checkpoints[1:]])
-
-    if splits.dev:
-        logger.info("Tuning and scoring on %d dev documents", len(splits.dev))
-        use_fastest_kernel(model)
-        pipeline = ArgumentMiningPipeline(model=model.to(device), processor=processor, device=device)
-        record["scores"] = finish_on_dev(pipeline, splits.dev, tuning=recipe.tune)
-
-    if recipe.keep_adapter:
-        save_settings(model, adapter)
-    for place in (folder, adapter) if recipe.keep_adapter else (folder,):
-        (place / RUN_FILE).write_text(json.dumps(record, indent=2) + "\n", encoding="utf-8")
-    save_standalone(model, processor, folder, Path(recipe.training["output_dir"]).resolve().name)
-    del model
-    shutil.rmtree(mean, ignore_errors=True)
