@@ -52,7 +52,7 @@ def test_the_best_checkpoint_is_kept_beside_the_latest(tmp_path):
 
     class Scripted(ArgumentMiningTrainer):
         def _score(self, data):
-            return 0.5, {"mean_f1": next(scores)}
+            return {"mean_f1": next(scores)}
 
     arguments = TrainingArguments(
         tmp_path,
