@@ -1,6 +1,6 @@
 """The settings that both models share."""
 
-from dataclasses import field
+from dataclasses import field, fields
 from typing import Any, ClassVar
 
 from transformers import PreTrainedConfig
@@ -46,6 +46,11 @@ class ArgumentMiningConfig(PreTrainedConfig):
                 raise ValueError(f"{name} must be one of {', '.join(allowed)}, not {getattr(self, name)!r}.")
         super().__post_init__(**kwargs)
         self.custom_pipelines = {"argument-mining": {"impl": "pipeline.ArgumentMiningPipeline", "pt": ["AutoModel"]}}
+
+    @classmethod
+    def setting_names(cls) -> set[str]:
+        """Our own fields, without those that every config of transformers has."""
+        return {setting.name for setting in fields(cls)} - {setting.name for setting in fields(PreTrainedConfig)}
 
     @property
     def finds_spans(self) -> bool:

@@ -2,10 +2,10 @@
 
 import copy
 from collections.abc import Sequence
-from dataclasses import field, fields
+from dataclasses import field
 from typing import Any, ClassVar, Self
 
-from transformers import AutoConfig, PreTrainedConfig
+from transformers import AutoConfig
 from transformers.configuration_utils import SubConfigSpec
 
 from .base_config import ArgumentMiningConfig
@@ -103,9 +103,7 @@ class BiaffineEnsembleConfig(BiaffineConfig):
 
 
 def _settings(config: BiaffineConfig) -> dict[str, Any]:
-    names = {setting.name for setting in fields(BiaffineConfig)} - {
-        setting.name for setting in fields(PreTrainedConfig)
-    }
+    names = BiaffineConfig.setting_names()
     return {key: value for key, value in config.to_dict().items() if key in names}
 
 

@@ -145,7 +145,9 @@ class BiaffineForArgumentMining(ArgumentMiningModel):
             if self.config.pair_mlp_size:
                 edges = edges + self.distance_scorer(edge_states)
             labels = self.label_scorer(edge_states)
-        edges = edges.squeeze(-1) if word_places is None else within_paragraphs(edges.squeeze(-1), spans, word_places)
+        edges = edges.squeeze(-1)
+        if word_places is not None:
+            edges = within_paragraphs(edges, spans, word_places)
         return BiaffineOutput(type_logits=type_logits, edge_logits=edges, label_logits=labels)
 
     @torch.no_grad()

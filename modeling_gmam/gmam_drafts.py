@@ -30,8 +30,9 @@ class Drafter:
         self.usual_relation = max(relations, key=relations.__getitem__, default=self.usual_relation)
         # The texts with most spans to go decide how many calls there are.
         weights = [(1 + len(self._spans_to_go(text, pointers))) ** 2 for text, pointers in written.items()]
+        total = sum(weights)
         return [
-            self._continue(text, pointers, _STEPS_WORTH_A_CALL * weight / sum(weights))
+            self._continue(text, pointers, _STEPS_WORTH_A_CALL * weight / total)
             for (text, pointers), weight in zip(written.items(), weights, strict=True)
         ]
 

@@ -9,7 +9,7 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
-_PACKED_TOKENS = 1024  # more would no longer fit the processor's caches
+_PACKED_TOKENS = 1024  # enough rows for fast products, with small activations
 
 
 def can_pack(encoder: Any, input_ids: Tensor) -> bool:

@@ -1,6 +1,5 @@
 """Makes the model and processor that a recipe describes, ready to train."""
 
-import dataclasses
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -9,7 +8,7 @@ import torch
 from peft import LoraConfig, get_peft_model
 from peft.tuners.lora import LoraLayer
 from torch import nn
-from transformers import GenerationConfig, PreTrainedConfig
+from transformers import GenerationConfig
 
 from gmam.hardware import has_accelerator
 from gmam.hub.folders import open_base, open_config, open_processor, open_tokenizer
@@ -73,13 +72,13 @@ def build_model(recipe: Recipe, processor: ArgumentMiningProcessor) -> Any:
         same_kind = [model for model in MODELS.values() if model.config_class is type(text_config)]
         if same_kind and (recipe.model_type is None or model_class in same_kind):
             model_class = same_kind[0]
-            own = _settings_of(type(text_config)) - _settings_of(ArgumentMiningConfig) | {"graph_shape"}
+            own = text_config.setting_names() - ArgumentMiningConfig.setting_names() | {"graph_shape"}
             settings = {setting: getattr(text_config, setting) for setting in own}
         text_config = text_config.text_config
 
-    refuse_unknown(recipe.config, _settings_of(model_class.config_class), "config setting")
+    refuse_unknown(recipe.config, model_class.config_class.setting_names(), "config setting")
     settings |= recipe.config
-    if "paragraphs_in_context" in _settings_of(model_class.config_class):
+    if "paragraphs_in_context" in model_class.config_class.setting_names():
         settings["paragraphs_in_context"] = processor.unit == IN_CONTEXT
     elif processor.unit == IN_CONTEXT:
         raise InputError(f"Only the biaffine parser takes the unit {IN_CONTEXT}.")
@@ -161,11 +160,6 @@ def _inherit_heads(model: Any, earlier: Any) -> None:
         if fits and (same_labels or not name.startswith(model.label_weights)):
             width = min(own[name].shape[-1], weight.shape[-1])  # a layer that reads the types has them last
             own[name][..., :width] = weight[..., :width]
-
-
-def _settings_of(config_class: Any) -> set[str]:
-    library = {setting.name for setting in dataclasses.fields(PreTrainedConfig)}
-    return {setting.name for setting in dataclasses.fields(config_class)} - library
 
 
 def _type_name(kind: dict[str, Any]) -> str:

@@ -1,4 +1,4 @@
-"""An ensemble of whole runs, which may differ in seed, base model or any other setting."""
+"""An ensemble of whole runs, which may differ in seed, base model, design or training."""
 
 import dataclasses
 from pathlib import Path
