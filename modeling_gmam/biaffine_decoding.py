@@ -26,8 +26,9 @@ def propose_graphs(
         parser.encode_words(input_ids, attention_mask, word_starts, word_ends, spans, word_places) for parser in parsers
     ]
     if spans is None:
-        moves = _mean([parser.segmenter(states) for parser, states in zip(parsers, words, strict=True)])
-        spans, boundary_scores = decode_spans(moves, (word_starts >= 0).sum(dim=1))
+        counts = (word_starts >= 0).sum(dim=1)
+        moves = _mean([parser.segmenter(states, counts) for parser, states in zip(parsers, words, strict=True)])
+        spans, boundary_scores = decode_spans(moves, counts)
     else:
         boundary_scores = [[1.0] * count for count in (spans[..., 0] >= 0).sum(dim=1).tolist()]
 

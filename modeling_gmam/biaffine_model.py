@@ -105,7 +105,8 @@ class BiaffineForArgumentMining(ArgumentMiningModel):
             "type": nn.functional.cross_entropy(scores.type_logits[is_span], span_labels[is_span], reduction="sum"),
         }
         if self.config.segmenter:
-            sums["segmenter"] = segmentation_loss(self.segmenter(words), (word_starts >= 0).sum(dim=1), spans)
+            word_counts = (word_starts >= 0).sum(dim=1)
+            sums["segmenter"] = segmentation_loss(self.segmenter(words, word_counts), word_counts, spans)
         loss = self.weigh_losses(sums, self.count_targets({"span_labels": span_labels}))
         return BiaffineOutput(loss=loss, loss_sums=sums, **scores)
 

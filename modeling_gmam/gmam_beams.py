@@ -71,11 +71,7 @@ def beam_search(
         leaders = zip(texts.tolist(), totals[:, 0].tolist(), strict=True)
         is_open = [total > -torch.inf and not finished[text].is_beyond(total / scale) for text, total in leaders]
         if not all(is_open):
-            order = decoder.keep(torch.tensor(is_open, device=device))
-            texts, pointers, log_probs, totals = (
-                texts[order],
-                pointers[order],
-                log_probs[order],
-                totals[order],
-            )
+            rows = torch.tensor(is_open, device=device).nonzero()[:, 0]
+            decoder.keep(rows)
+            texts, pointers, log_probs, totals = texts[rows], pointers[rows], log_probs[rows], totals[rows]
     return [text.best for text in finished]

@@ -29,9 +29,10 @@ def greedy_search(decoder: LeanDecoder, constraints: ConstrainedPointerLogitsPro
             found[text].pointers.extend(pointers[:kept])
             found[text].log_probs.extend(log_probs[:kept])
         decoder.rewind(texts.new_tensor([len(found[text].pointers) for text in written]))
-        is_open = [found[text].pointers[-1] != EOS for text in written]
-        if not all(is_open):
-            texts = texts[decoder.keep(torch.tensor(is_open, device=texts.device))]
+        rows = texts.new_tensor([row for row, text in enumerate(written) if found[text].pointers[-1] != EOS])
+        if len(rows) < len(texts):
+            decoder.keep(rows)
+            texts = texts[rows]
     return found
 
 
@@ -43,22 +44,28 @@ def _check(
     drafts: list[list[int]],
 ) -> list[Hypothesis]:
     """For each text, the best pointer after what is written, and after each step of its draft."""
-    pairs = list(zip(written, drafts, strict=True))
-    inputs = _pad([[known[-1] if known else EOS, *draft] for known, draft in pairs], -1, texts)
-    rows, steps = (inputs >= 0).nonzero(as_tuple=True)
-    prefixes = _pad([known + draft for known, draft in pairs], PAD, texts)[rows]
-    lengths = texts.new_tensor([len(known) for known in written])[rows] + steps
-    prefixes[torch.arange(prefixes.shape[1], device=texts.device) >= lengths.unsqueeze(1)] = PAD
-    valid, logits = constraints.constrain(prefixes, texts[rows])
+    rows = [texts.new_tensor([EOS, *known, *draft]) for known, draft in zip(written, drafts, strict=True)]
+    sequences = nn.utils.rnn.pad_sequence(rows, batch_first=True, padding_value=-1)
+    steps = torch.arange(sequences.shape[1], device=texts.device)
+    is_checked = (sequences >= 0) & (steps >= texts.new_tensor([[len(known)] for known in written]))
+    owners, lengths = is_checked.nonzero(as_tuple=True)
+    prefixes = sequences[owners, 1:].masked_fill(steps[1:] > lengths.unsqueeze(1), PAD)
+    valid, logits = constraints.constrain(prefixes, texts[owners])
 
     is_choice = valid.sum(dim=1) > 1
-    wanted = torch.zeros_like(inputs, dtype=torch.bool).index_put((rows, steps), is_choice)
-    logits[is_choice] += decoder.advance(inputs.unsqueeze(1), wanted.unsqueeze(1))
+    if is_choice.any():
+        logits[is_choice] += _feed(decoder, sequences, is_checked.masked_scatter(is_checked, is_choice))
     chances, pointers = logits.masked_fill(~valid, -torch.inf).log_softmax(dim=-1).max(dim=-1)
     counts = [1 + len(draft) for draft in drafts]
     columns = zip(pointers.split(counts), chances.split(counts), strict=True)
     return [Hypothesis(best.tolist(), log_probs.tolist()) for best, log_probs in columns]
 
 
-def _pad(rows: list[list[int]], value: int, like: Tensor) -> Tensor:
-    return nn.utils.rnn.pad_sequence([like.new_tensor(row) for row in rows], batch_first=True, padding_value=value)
+def _feed(decoder: LeanDecoder, sequences: Tensor, wanted: Tensor) -> Tensor:
+    """The logits after the `wanted` steps. Steps past a text's last wait for a later call, which may never come."""
+    steps = torch.arange(sequences.shape[1], device=sequences.device)
+    starts, stops = decoder.steps, (wanted * (steps + 1)).amax(dim=1, keepdim=True)
+    columns = starts + steps[: int((stops - starts).max())]
+    is_fed, columns = columns < stops, columns.clamp(max=len(steps) - 1)
+    inputs = sequences.gather(1, columns).masked_fill(~is_fed, -1)
+    return decoder.advance(inputs.unsqueeze(1), (wanted.gather(1, columns) & is_fed).unsqueeze(1))

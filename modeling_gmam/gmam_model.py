@@ -114,7 +114,7 @@ class GMAMForArgumentMining(ArgumentMiningModel, GenerationMixin):
         sums = {}
         if self.config.tagger:
             words, is_span = pool_words(encoding.last_hidden_state, word_starts, word_ends), span_labels >= 0
-            sums["segmenter"] = segmentation_loss(self.tagger.segmenter(words), word_counts, spans)
+            sums["segmenter"] = segmentation_loss(self.tagger.segmenter(words, word_counts), word_counts, spans)
             types = self.tagger.classify(words, spans)[is_span]
             sums["type"] = nn.functional.cross_entropy(types, span_labels[is_span], reduction="sum")
         if self.config.link_prior:
@@ -252,7 +252,7 @@ class GMAMForArgumentMining(ArgumentMiningModel, GenerationMixin):
 
         words = pool_words(encoding.last_hidden_state, word_starts, word_ends)
         if spans is None:
-            spans, boundaries = decode_spans(self.tagger.segmenter(words), word_counts)
+            spans, boundaries = decode_spans(self.tagger.segmenter(words, word_counts), word_counts)
         else:
             boundaries = [[1.0] * count for count in (spans[..., 0] >= 0).sum(dim=1).tolist()]
         if self.config.tagger:

@@ -28,7 +28,9 @@ def take_before(words: Tensor, positions: Tensor) -> Tensor:
 
 def pool_words(states: Tensor, word_starts: Tensor, word_ends: Tensor) -> Tensor:
     """The mean of each word's first and last subword; zeros for padding."""
-    return take(states, word_starts).add_(take(states, word_ends)).mul_((word_starts >= 0).unsqueeze(-1) / 2)
+    rows, words = (word_starts >= 0).nonzero(as_tuple=True)
+    means = states[rows, word_starts[rows, words]].add_(states[rows, word_ends[rows, words]]).div_(2)
+    return states.new_zeros(*word_starts.shape, states.shape[2]).index_put_((rows, words), means)
 
 
 class SpanAttention(nn.Module):
@@ -43,7 +45,9 @@ class SpanAttention(nn.Module):
         positions = torch.arange(words.shape[1], device=words.device)
         first, last = spans.clamp(min=0).split(1, dim=-1)
         outside = (positions < first) | (positions > last)
-        return self.score(words).transpose(1, 2).masked_fill(outside, -torch.inf).softmax(dim=-1)
+        inner, outer = self.score  # both linear, so they are multiplied once, and not for every word
+        scores = words @ outer(inner.weight.T) + outer(inner.bias)
+        return scores.transpose(1, 2).masked_fill(outside, -torch.inf).softmax(dim=-1)
 
     def forward(self, words: Tensor, spans: Tensor) -> Tensor:
         return self.weights(words, spans) @ words

@@ -29,10 +29,13 @@ class Segmenter(nn.Module):
         super().__init__()
         self.moves = mlp(2 * word_size, hidden_size, len(_STATES), dropout)
 
-    def forward(self, words: Tensor) -> Tensor:
-        """`words` (batch, words, size), with zeros for padding, give move scores (batch, words + 1, 5)."""
-        padded = nn.functional.pad(words, (0, 0, 1, 1))
-        return self.moves(torch.cat([padded[:, :-1], padded[:, 1:]], dim=-1)).float()
+    def forward(self, words: Tensor, word_counts: Tensor) -> Tensor:
+        """`words` (batch, words, size) give move scores (batch, words + 1, 5)."""
+        is_gap = torch.arange(words.shape[1] + 1, device=words.device) <= word_counts.unsqueeze(1)
+        rows, gaps = is_gap.nonzero(as_tuple=True)
+        after = words[rows, gaps.clamp(max=words.shape[1] - 1)] * (gaps < word_counts[rows]).unsqueeze(1)
+        scores = self.moves(torch.cat([after.roll(1, dims=0), after], dim=-1)).float()  # zeros end each text
+        return scores.new_zeros(*is_gap.shape, len(_STATES)).index_put((rows, gaps), scores)
 
 
 def segmentation_loss(scores: Tensor, word_counts: Tensor, spans: Tensor) -> Tensor:

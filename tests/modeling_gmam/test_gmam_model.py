@@ -83,11 +83,12 @@ def test_flaws_are_counted_only_without_the_mask():
     assert free["length"] == 100 and pipeline.model.config.cpm_decoding
 
 
-def test_the_padded_sources_of_a_gpu_give_the_same_hypotheses(monkeypatch):
+@pytest.mark.parametrize("beams", [1, 4])
+def test_the_padded_memory_of_a_gpu_gives_the_same_hypotheses(beams, monkeypatch):
     model, batch = tiny.model("gmam", none_penalty=1.5), tiny.processor()(TEXTS)
-    separate = model.search(**batch)
-    monkeypatch.setattr(gmam_decoder, "SeparateSources", gmam_decoder.PaddedSources)
-    for (found, _), (expected, _) in zip(model.search(**batch), separate, strict=True):
+    separate = model.search(**batch, num_beams=beams)
+    monkeypatch.setattr(gmam_decoder, "SeparateMemory", gmam_decoder.PaddedMemory)
+    for (found, _), (expected, _) in zip(model.search(**batch, num_beams=beams), separate, strict=True):
         assert found.pointers == expected.pointers
         assert found.log_probs == pytest.approx(expected.log_probs, abs=1e-4)
 
