@@ -22,8 +22,9 @@ from processing.processor import IN_CONTEXT, ArgumentMiningProcessor, component_
 
 DEFAULT_MODEL_TYPE = "biaffine"
 _LONGEST_DEFAULT_WINDOW = 512
+_ATTENTION_DROPOUTS = ("attention_dropout", "attention_probs_dropout_prob")
 # LoRA has little to overfit with, and on a CPU these cost a good part of each step.
-_DROPOUTS_OFF_UNDER_LORA = ("attention_dropout", "attention_probs_dropout_prob", "activation_dropout")
+_DROPOUTS_OFF_UNDER_LORA = (*_ATTENTION_DROPOUTS, "activation_dropout")
 _PLACEHOLDER_RELATION = "related"  # a model needs one link label, even where the data has no links
 
 
@@ -115,9 +116,11 @@ def build_model(recipe: Recipe, processor: ArgumentMiningProcessor) -> Any:
 def choose_trainable(model: Any, recipe: Recipe, *, bfloat16: bool) -> tuple[Any, list[nn.Module]]:
     """Freeze the lower layers and add LoRA, as the recipe says. Returns the model and its frozen layers."""
     layers = model.encoder_layers()
-    use_lean_dropout(model)
-    if bfloat16 and not has_accelerator():  # a CPU's fused attention has a slow backward pass in bfloat16
-        model.backbone.set_attn_implementation("eager")
+    if not has_accelerator():
+        use_lean_dropout(model)
+        # A CPU's fused attention has a slow backward pass in bfloat16, and draws its dropout the slow way.
+        if bfloat16 or any(getattr(model.backbone.config, name, 0) for name in _ATTENTION_DROPOUTS):
+            model.backbone.set_attn_implementation("eager")
     if not model.tunes_backbone:
         model.backbone.requires_grad_(False)
         return model, layers

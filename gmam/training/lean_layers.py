@@ -5,6 +5,8 @@ from typing import Any
 import torch
 from peft.tuners import lora
 from torch import Tensor, nn
+from torch.overrides import TorchFunctionMode
+from transformers.modeling_layers import GradientCheckpointingLayer
 
 _INT16_VALUES = 1 << 16
 
@@ -23,18 +25,38 @@ class InPlaceLora(lora.Linear):
         return output.unflatten(0, x.shape[:-1])
 
 
-class SixteenBitDropout(nn.Dropout):
+def sixteen_bit_dropout(input: Tensor, p: float = 0.5, training: bool = True, inplace: bool = False) -> Tensor:
     """A CPU draws random numbers one at a time, so each 64-bit draw decides four units."""
+    if not (training and input.is_cpu and 0 < p < 1):
+        return nn.functional.dropout(input, p, training, inplace)
+    draws = torch.empty(-(-input.numel() // 4), dtype=torch.int64).random_(-(1 << 63), None)
+    is_kept = draws.view(torch.int16)[: input.numel()] >= int((p - 0.5) * _INT16_VALUES)
+    return input * is_kept.view(torch.uint8).view(input.shape).to(input.dtype).div_(1 - p)
 
-    def forward(self, input: Tensor) -> Tensor:
-        if not (self.training and input.is_cpu and 0 < self.p < 1):
-            return super().forward(input)
-        draws = torch.empty(-(-input.numel() // 4), dtype=torch.int64).random_(-(1 << 63), None)
-        is_kept = draws.view(torch.int16)[: input.numel()] >= int((self.p - 0.5) * _INT16_VALUES)
-        return input * is_kept.view(torch.uint8).view(input.shape).to(input.dtype).div_(1 - self.p)
+
+class _LeanDropout(TorchFunctionMode):
+    """BART calls dropout as a function, so it has no module to replace."""
+
+    def __init__(self, layer: nn.Module) -> None:
+        super().__init__()
+        self.layer = layer
+
+    def __torch_function__(self, func: Any, types: Any, args: Any = (), kwargs: Any = None) -> Any:
+        # A checkpointed layer runs again without its hooks, and must draw the same masks then.
+        if func is nn.functional.dropout and not getattr(self.layer, "gradient_checkpointing", False):
+            func = sixteen_bit_dropout
+        return func(*args, **kwargs or {})
+
+    def start(self, *_: Any) -> None:
+        self.__enter__()
+
+    def stop(self, *_: Any) -> None:
+        self.__exit__(None, None, None)
 
 
 def use_lean_dropout(model: nn.Module) -> None:
-    for name, module in list(model.named_modules()):
-        if type(module) is nn.Dropout:
-            model.set_submodule(name, SixteenBitDropout(module.p).train(module.training))
+    for module in model.modules():
+        if isinstance(module, nn.Dropout | GradientCheckpointingLayer):
+            mode = _LeanDropout(module)
+            module.register_forward_pre_hook(mode.start)
+            module.register_forward_hook(mode.stop, always_call=True)

@@ -4,7 +4,7 @@ from peft.tuners import lora
 from torch import nn
 
 from gmam.training.building import choose_trainable
-from gmam.training.lean_layers import InPlaceLora, SixteenBitDropout, use_lean_dropout
+from gmam.training.lean_layers import InPlaceLora, sixteen_bit_dropout, use_lean_dropout
 from gmam.training.recipe import Recipe
 from tests import tiny
 
@@ -31,7 +31,7 @@ def test_lora_in_place_gives_the_loss_and_gradients_of_pefts(kind, bfloat16, mon
 @pytest.mark.parametrize("rate", [0.1, 0.33, 0.9])
 def test_dropout_keeps_its_rate_in_every_quarter_of_a_draw_and_the_mean(rate):
     torch.manual_seed(0)
-    output = SixteenBitDropout(rate)(torch.ones(401, 999)).flatten()
+    output = sixteen_bit_dropout(torch.ones(401, 999), rate).flatten()
     for quarter in range(4):
         assert (output[quarter::4] == 0).float().mean() == pytest.approx(rate, abs=0.01)
     assert output.max() == pytest.approx(1 / (1 - rate))
@@ -42,3 +42,23 @@ def test_a_model_that_is_not_training_drops_nothing():
     use_lean_dropout(model)
     assert model(torch.ones(50)).tolist() == [1] * 50
     assert 0 in model.train()(torch.ones(50))
+
+
+@pytest.mark.parametrize("checkpointing", [False, True])
+def test_the_gradient_under_dropout_is_the_slope_of_the_loss(kind, checkpointing):
+    model = tiny.model(kind).train()
+    use_lean_dropout(model)
+    if checkpointing:
+        model.activation_checkpointing_enable()
+    weight = next(model.encoder_layers()[0].parameters())
+
+    def loss(shift):
+        torch.manual_seed(0)
+        weight.data += shift
+        return model(**tiny.gold_batch(tiny.corpus()[:2])).loss
+
+    (gradient,) = torch.autograd.grad(loss(0), weight)
+    direction, step = gradient / gradient.norm(), 0.001
+    slope = (loss(step * direction) - loss(-2 * step * direction)) / (2 * step)
+    assert slope.item() == pytest.approx(gradient.norm().item(), rel=0.03)
+    assert not torch.overrides.has_torch_function((gradient,))
