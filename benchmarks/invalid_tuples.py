@@ -6,10 +6,15 @@ Each flaw is given as the percentage of written sequences that have it.
 """
 
 import argparse
+import sys
+from pathlib import Path
 from typing import Any
 from unittest.mock import patch
 
+sys.path.insert(0, str(Path(__file__).parents[1]))
+
 import gmam
+from benchmarks.measuring import written_pointers
 from datasets_scripts.corpora import read_corpus
 from modeling_gmam.gmam_tuples import split_tuples
 from processing.documents import Document
@@ -18,16 +23,10 @@ FLAWS = ("length", "order", "overlap")
 
 
 def measure(pipeline: Any, gold: list[Document], *, cpm_decoding: bool) -> dict[str, float]:
-    model, search = pipeline.model, pipeline.model.search
-    flaws: list[set[str | None]] = []
-
-    def watched(*batch: Any) -> Any:
-        found = search(*batch)
-        flaws.extend({flaw for _, _, flaw in split_tuples(model.layout, best.pointers)} for best, _ in found)
-        return found
-
-    with patch.object(model, "search", watched), patch.object(model.config, "cpm_decoding", cpm_decoding):
+    model = pipeline.model
+    with written_pointers(model) as sequences, patch.object(model.config, "cpm_decoding", cpm_decoding):
         scores = gmam.score(gold, pipeline(gold))
+    flaws = [{flaw for _, _, flaw in split_tuples(model.layout, pointers)} for pointers in sequences]
     shares = {name: 100 * sum(name in found for found in flaws) / len(flaws) for name in FLAWS}
     return {name: scores[name] for name in ("component_f1", "relation_f1")} | shares
 

@@ -1,4 +1,4 @@
-"""Time, peak memory and arithmetic done, for one stretch of code. Peak memory needs Linux."""
+"""Time, peak memory, arithmetic done and pointers written, for one stretch of code. Peak memory needs Linux."""
 
 import gc
 import re
@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
+from unittest.mock import patch
 
 import torch
 from torch import Tensor, nn
@@ -47,6 +48,21 @@ def measure(model: nn.Module) -> Iterator[Measurement]:
         result.peak_megabytes = int(re.findall(r"VmHWM:\s*(\d+)", (_PROCESS / "status").read_text())[0]) // 1024
     for hook in hooks:
         hook.remove()
+
+
+@contextmanager
+def written_pointers(model: Any) -> Iterator[list[list[int]]]:
+    """Collects the sequence that a GMAM writes for each window."""
+    search = model.search
+    sequences: list[list[int]] = []
+
+    def watched(*batch: Any) -> Any:
+        found = search(*batch)
+        sequences.extend(best.pointers for best, _ in found)
+        return found
+
+    with patch.object(model, "search", watched):
+        yield sequences
 
 
 def matmul_rate(device: str) -> float:

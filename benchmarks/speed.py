@@ -20,7 +20,7 @@ sys.path.insert(0, str(Path(__file__).parents[1]))
 import torch
 
 import gmam
-from benchmarks.measuring import Measurement, matmul_rate, measure
+from benchmarks.measuring import Measurement, matmul_rate, measure, written_pointers
 from datasets_scripts.corpora import read_corpus
 from gmam.cli.quiet import quiet_libraries
 from gmam.hardware import is_bfloat16_fast
@@ -35,6 +35,7 @@ RECIPES = Path(__file__).parents[1] / "recipes"
 DEVICE = "cuda" if torch.cuda.is_available() else "cpu"
 BEAMS = 4
 QUICK_TEXTS = 24
+PASSES = 3
 
 
 def spread(documents: Sequence[Document], count: int) -> list[Document]:
@@ -80,24 +81,13 @@ def fastest_generate(pipeline: Any, texts: list[str]) -> tuple[int, Measurement,
     return best
 
 
-def time_beams(pipeline: Any, texts: list[str]) -> tuple[Measurement, list[list[int]]]:
-    search = pipeline.model.search
-    sequences: list[list[int]] = []
-
-    def watched(*batch: Any) -> Any:
-        found = search(*batch)
-        sequences.extend(best.pointers for best, _ in found)
-        return found
-
-    with patch.object(pipeline.model, "search", watched):
-        return time_pipeline(pipeline, texts, num_beams=BEAMS), sequences[1:]  # the first is the warm-up's
-
-
 def time_pipeline(pipeline: Any, texts: list[str], **options: Any) -> Measurement:
+    """The mean of several passes, since one is over too soon to time on a shared machine. Each has a fresh cache."""
     pipeline("One call first. It warms the kernels up.", **options)
-    with measure(pipeline.model) as result:
-        pipeline(texts, **options)
-    return result
+    with measure(pipeline.model) as total:
+        for _ in range(PASSES):
+            pipeline(texts, **options)
+    return Measurement(total.seconds / PASSES, total.peak_megabytes, total.operations // PASSES)
 
 
 def time_training(recipe: Recipe, documents: list[Document], *, plain: bool) -> Measurement:
@@ -155,8 +145,8 @@ def run(quick: bool) -> dict[str, Any]:
     pipeline = gmam.load("cdcp-gmam")
     batch_size, result, expected = fastest_generate(pipeline, texts)
     baseline = record(f"generate(), beam 4, batch {batch_size}", result, len(texts))
-    result, found = time_beams(pipeline, texts)
-    exact = record("cdcp-gmam, beam 4", result, len(texts))
+    with written_pointers(pipeline.model) as found:
+        exact = record("cdcp-gmam, beam 4", time_pipeline(pipeline, texts, num_beams=BEAMS), len(texts))
     same = sum(theirs[1 : theirs.index(EOS, 1) + 1] in found for theirs in expected)
     rates = {}
     for model in ("cdcp-gmam", "cdcp-biaffine"):
