@@ -8,7 +8,7 @@ import torch
 
 from processing.documents import InputError
 
-_M_TRIM_THRESHOLD, _M_MMAP_MAX = -1, -4  # from glibc's malloc.h
+_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3  # from glibc's malloc.h
 
 
 def has_accelerator() -> bool:
@@ -45,5 +45,5 @@ def reuse_freed_memory() -> None:
     """By default glibc hands each step's activations back to the system, and the next step pays for fresh pages."""
     if platform.libc_ver()[0] == "glibc":
         mallopt = ctypes.CDLL(None).mallopt
-        mallopt(_M_MMAP_MAX, 0)
+        mallopt(_M_MMAP_THRESHOLD, 32 << 20)  # the most that it allows
         mallopt(_M_TRIM_THRESHOLD, (2 << 30) - 1)
