@@ -1,4 +1,4 @@
-"""Float32 linear layers on oneDNN. torch's default, Intel's MKL, runs at less than half its speed on AMD."""
+"""Float32 linear layers on oneDNN. torch's default, Intel's MKL, is much slower on AMD."""
 
 import torch
 from torch import Tensor, nn
