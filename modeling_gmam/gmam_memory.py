@@ -53,6 +53,7 @@ class SeparateMemory:
         by_cache = [_by_head(states).split(lengths, dim=2) for states in projected]
         self.texts = [_Text(sources) for sources in zip(*by_cache, strict=True)]
         self.is_stored = is_subword[:, :0]
+        self.asking: list[tuple[_Text, Tensor]] = []
 
     def begin(self, is_fed: Tensor) -> None:
         self.is_stored = torch.cat([self.is_stored, is_fed], dim=1)
@@ -70,17 +71,15 @@ class SeparateMemory:
         self.asking = [(self.texts[row], visible[row, is_query[row]][:, self.is_stored[row]]) for row in rows]
 
     def read_past(self, layer: int, queries: Tensor) -> Tensor:
-        pair = slice(2 * layer, 2 * layer + 2)
-        caches = [(*(cache[:, :, : text.stored] for cache in text.past[pair]), mask) for text, mask in self.asking]
-        return self._read(queries, caches)
+        return self._read(queries, [(*text.read_past(layer), mask) for text, mask in self.asking])
 
     def read_source(self, layer: int, queries: Tensor) -> Tensor:
-        return self._read(queries, [text.sources[2 * layer : 2 * layer + 2] for text, _ in self.asking])
+        return self._read(queries, [(*text.read_source(layer), None) for text, _ in self.asking])
 
     def keep(self, rows: Tensor) -> None:
         self.texts, self.is_stored = [self.texts[row] for row in rows.tolist()], self.is_stored[rows]
 
-    def _read(self, queries: Tensor, caches: list[tuple[Tensor, ...]]) -> Tensor:
+    def _read(self, queries: Tensor, caches: list[tuple[Tensor, Tensor, Tensor | None]]) -> Tensor:
         by_text = _by_head(queries).split([len(mask) for _, mask in self.asking], dim=2)
         read = (scaled_dot_product_attention(own, *cache) for own, cache in zip(by_text, caches, strict=True))
         return torch.cat([own[0].transpose(0, 1) for own in read])
@@ -95,6 +94,12 @@ class _Text:
         self.stored += count
         if (lack := self.stored - self.past[0].shape[2]) > 0:  # twice the need, so that copies are few
             self.past = [nn.functional.pad(cache, (0, 0, 0, lack + self.stored)) for cache in self.past]
+
+    def read_past(self, layer: int) -> tuple[Tensor, Tensor]:
+        return self.past[2 * layer][:, :, : self.stored], self.past[2 * layer + 1][:, :, : self.stored]
+
+    def read_source(self, layer: int) -> tuple[Tensor, Tensor]:
+        return self.sources[2 * layer], self.sources[2 * layer + 1]
 
 
 def _by_head(states: Tensor) -> Tensor:
