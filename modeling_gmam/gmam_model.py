@@ -26,7 +26,18 @@ from .gmam_decoder import LeanDecoder
 from .gmam_greedy import greedy_search
 from .gmam_heads import LinkPrior, PointerEncoding, PointerHead, Tagger
 from .gmam_positions import ReconstructedPositions
-from .gmam_tuples import BOS, EOS, PAD, SOURCE_START, TUPLE_LENGTH, Hypothesis, PointerLayout, make_targets, read_graph
+from .gmam_tuples import (
+    BOS,
+    EOS,
+    NONE,
+    PAD,
+    SOURCE_START,
+    TUPLE_LENGTH,
+    Hypothesis,
+    PointerLayout,
+    make_targets,
+    read_graph,
+)
 from .graphs import Graph, Span
 from .layers import mlp, pool_words, take
 from .segmenter import decode_spans, segmentation_loss
@@ -257,10 +268,8 @@ class GMAMForArgumentMining(ArgumentMiningModel, GenerationMixin):
             boundaries = [[1.0] * count for count in (spans[..., 0] >= 0).sum(dim=1).tolist()]
         if self.config.tagger:
             logits = self.tagger.classify(words, spans)
-        else:  # ask the decoder, as if each span opened the sequence
-            openings = nn.functional.pad(self.layout.first_word + spans.clamp(min=0), (1, 0), value=EOS)
-            logits = LeanDecoder(self.backbone.decoder, encoding, attention_mask).advance(openings)
-            logits = logits[:, self.layout.first_type : self.layout.first_relation].unflatten(0, spans.shape[:2])
+        else:
+            logits = self._ask_types(LeanDecoder(self.backbone.decoder, encoding, attention_mask), spans)
         chances, labels = logits.softmax(dim=-1).max(dim=-1)
         pairs = self.link_prior(words, spans) if self.config.link_prior else None
         guide = Guide.from_spans(self.layout, spans, labels, width, pairs)
@@ -268,6 +277,20 @@ class GMAMForArgumentMining(ArgumentMiningModel, GenerationMixin):
             list(map(Span, *spans[row].T.tolist(), labels[row].tolist(), boundaries[row], chances[row].tolist()))
             for row in range(len(spans))
         ]
+
+    def _ask_types(self, decoder: LeanDecoder, spans: Tensor) -> Tensor:
+        """Type logits, (batch, spans, types), from writing the spans in turn as tuples without a source.
+
+        The decoder reads a pointer as its word, so only the spans before tell it which "I" or full stop is meant.
+        """
+        layout, before = self.layout, spans.new_full((len(spans), 1), EOS)
+        logits = torch.zeros(*spans.shape[:2], len(self.config.component_labels), device=spans.device)
+        for index, ends in enumerate((layout.first_word + spans.clamp(min=0)).unbind(dim=1)):
+            scores = decoder.advance(torch.cat([before, ends], dim=1).unsqueeze(1))
+            logits[:, index] = scores[:, layout.first_type : layout.first_relation]
+            types = layout.first_type + logits[:, index].argmax(dim=1, keepdim=True)
+            before = nn.functional.pad(types, (0, TUPLE_LENGTH - SOURCE_START), value=NONE)
+        return logits
 
 
 def _dot(states: Tensor, vectors: Tensor) -> Tensor:

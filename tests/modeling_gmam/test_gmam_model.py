@@ -5,7 +5,7 @@ from benchmarks import invalid_tuples
 from modeling_gmam import gmam_decoder
 from modeling_gmam.gmam_config import GMAMConfig
 from modeling_gmam.gmam_positions import RPE_SCHEMES
-from modeling_gmam.gmam_tuples import EOS, SOURCE_START, split_tuples
+from modeling_gmam.gmam_tuples import EOS, SOURCE_START, TARGET_TYPE, TUPLE_LENGTH, split_tuples
 from tests import tiny
 
 TEXTS = [
@@ -135,6 +135,18 @@ def test_without_a_tagger_the_decoder_types_every_given_span():
     del batch["span_labels"], batch["links"]
     graphs = tiny.model("gmam", **PAPER).predict(**batch)
     assert [[list(span[:2]) for span in graph.spans] for graph in graphs] == batch["spans"].tolist()
+
+
+def test_without_a_tagger_a_given_span_is_typed_after_those_before_it():
+    model, batch = tiny.model("gmam", **PAPER), tiny.gold_batch(tiny.corpus()[:2])
+    del batch["span_labels"]
+    no_links = torch.full_like(batch.pop("links"), -1)
+    found = [spans for _, spans in model.search(**batch)]
+    labels = torch.tensor([[span.label for span in spans] for spans in found])
+    logits = model(**batch, span_labels=labels, links=no_links).logits[:, TARGET_TYPE::TUPLE_LENGTH]
+    expected = logits[..., model.layout.first_type : model.layout.first_relation].softmax(dim=-1).max(dim=-1)
+    assert labels.shape[1] > 1 and torch.equal(labels, expected.indices)
+    torch.testing.assert_close(torch.tensor([[span.label_score for span in spans] for spans in found]), expected.values)
 
 
 def test_label_vectors_start_from_their_words():
