@@ -1,4 +1,5 @@
 import json
+import subprocess
 
 import pytest
 import torch
@@ -8,7 +9,7 @@ import gmam
 from gmam.training.progress import Progress
 from gmam.training.recipe import make_recipe
 from tests import tiny
-from tests.checks import assert_same_graph
+from tests.checks import TWO_PROCESSES, assert_same_graph
 
 TEXT = "Keep the ferry. Nurses rely on it."
 
@@ -42,6 +43,23 @@ def test_runs_of_other_seeds_and_bases_become_one_model(settings, tiny_bases, tm
     assert "an ensemble of 3 biaffine parsers" in (exported / "README.md").read_text()
     written = "".join(path.read_text() for path in [*exported.glob("*.json"), exported / "README.md"])
     assert not any(str(base) in written for base in tiny_bases.values())
+
+
+def test_two_processes_train_an_ensemble(tiny_bases, corpus_file, tmp_path):
+    recipe = {
+        "base_model": str(tiny_bases["biaffine"]),
+        "train_data": str(corpus_file),
+        "members": [{}, {}],
+        "config": tiny.HEADS["biaffine"],
+        "batch_tokens": 80,
+        "training": {"max_steps": 2, "bf16": False, "use_cpu": True},
+    }
+    (tmp_path / "recipe.yaml").write_text(json.dumps(recipe))
+    command = ["-m", "gmam", "train", tmp_path / "recipe.yaml", "--output_dir", tmp_path / "model"]
+    subprocess.run([*TWO_PROCESSES, *command], check=True)
+    first, second = gmam.load(tmp_path / "model").model.members
+    assert not torch.equal(first.type_classifier[0].weight, second.type_classifier[0].weight)
+    assert not list((tmp_path / "model").glob("member-*"))
 
 
 def test_a_stopped_ensemble_keeps_its_finished_members(settings, monkeypatch):
