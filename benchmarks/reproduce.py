@@ -1,19 +1,23 @@
-"""Trains recipes over seeds, scores each run on its corpus's test set, and prints means and deviations.
+"""Trains recipes over seeds, scores each run, and prints means and deviations.
 
     python benchmarks/reproduce.py recipes/cdcp-gmam-paper.yaml recipes/cdcp-bart-b.yaml --seeds 1 2 3
 
-A finished run is not trained or predicted again, and a stopped one resumes.
+Scores are on the corpus's test set, or with --dev on dev, where variants are compared. A finished run is not trained
+or predicted again, and a stopped one resumes.
 """
 
 import argparse
+import json
 import statistics
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import gmam
 from datasets_scripts.corpora import read_corpus
 from datasets_scripts.reading import ReadOptions, read_documents
+from gmam.hub.loading import RUN_FILE
 from gmam.scoring.given_spans import score_given_spans
 from gmam.training.recipe import make_recipe
 from processing.documents import Document
@@ -31,15 +35,26 @@ def score_record(gold: list[Document], record: Path, *, given_spans: bool) -> di
     return score_given_spans(gold, predicted) if given_spans else gmam.score(gold, predicted)
 
 
-def score_run(recipe: Path, seed: int, folder: Path, gold: list[Document]) -> dict[str, float]:
-    if not (folder / "config.json").is_file():
-        gmam.train(recipe, output_dir=folder, seed=seed)
+def scores_on_test(folder: Path, gold: list[Document]) -> dict[str, float]:
     pipeline, record = gmam.load(folder), folder / "test.jsonl"
     given = not pipeline.model.config.finds_spans
     if not record.is_file():
         gmam.write_documents(without_text(pipeline(gold, given_spans=given)), record)
-    scores = score_record(gold, record, given_spans=given)
-    return {name: scores[name] for name in (("link_f1", "type_f1") if given else ("component_f1", "relation_f1"))}
+    return score_record(gold, record, given_spans=given)
+
+
+def scores_on_dev(folder: Path) -> dict[str, float]:
+    scores = json.loads((folder / RUN_FILE).read_text(encoding="utf-8"))["scores"]
+    return scores.get("dev") or scores["dev_given_spans"]
+
+
+def table_row(recipe: Path, runs: Sequence[dict[str, float]]) -> str:
+    cells = [recipe.stem, f"{len(runs)} seed(s)"]
+    for name in ("component_f1", "relation_f1") if "relation_f1" in runs[0] else ("link_f1", "type_f1"):
+        values = [run[name] for run in runs]
+        deviation = f" ± {statistics.stdev(values):.2f}" if len(values) > 1 else ""
+        cells.append(f"{name} {statistics.mean(values):.2f}{deviation}")
+    return f"| {' | '.join(cells)} |"
 
 
 def main(argv: Sequence[str] | None = None) -> None:
@@ -47,18 +62,23 @@ def main(argv: Sequence[str] | None = None) -> None:
     parser.add_argument("recipes", nargs="+", type=Path)
     parser.add_argument("--seeds", nargs="+", type=int, default=[42])
     parser.add_argument("--runs", type=Path, default=Path("runs"), help="where models and predictions go")
-    parser.add_argument("--test-data", help="gold documents (default: the test set of each recipe's corpus)")
+    split = parser.add_mutually_exclusive_group()
+    split.add_argument("--dev", action="store_true", help="print each run's dev scores, and leave the test set unread")
+    split.add_argument("--test-data", help="gold documents (default: the test set of each recipe's corpus)")
     arguments = parser.parse_args(argv)
     for recipe in arguments.recipes:
-        corpus = make_recipe(recipe).corpus or "cdcp"
-        gold = list(gmam.read_documents(arguments.test_data)) if arguments.test_data else read_corpus(corpus)["test"]
-        runs = [score_run(recipe, seed, arguments.runs / f"{recipe.stem}-{seed}", gold) for seed in arguments.seeds]
-        cells = []
-        for name in runs[0]:
-            values = [run[name] for run in runs]
-            deviation = f" ± {statistics.stdev(values):.2f}" if len(values) > 1 else ""
-            cells.append(f"{name} {statistics.mean(values):.2f}{deviation}")
-        print(f"| {recipe.stem} | {len(runs)} seed(s) | {' | '.join(cells)} |", flush=True)
+        score: Callable[[Path], dict[str, float]] = scores_on_dev
+        if arguments.test_data:
+            score = partial(scores_on_test, gold=list(gmam.read_documents(arguments.test_data)))
+        elif not arguments.dev:
+            score = partial(scores_on_test, gold=read_corpus(make_recipe(recipe).corpus or "cdcp")["test"])
+        runs = []
+        for seed in arguments.seeds:
+            folder = arguments.runs / f"{recipe.stem}-{seed}"
+            if not (folder / "config.json").is_file():
+                gmam.train(recipe, output_dir=folder, seed=seed)
+            runs.append(score(folder))
+        print(table_row(recipe, runs), flush=True)
 
 
 if __name__ == "__main__":

@@ -263,19 +263,14 @@ def test_the_research_scripts_run(corpus_file, tiny_bases, tmp_path, capsys):
         "training": {"max_steps": 1, "bf16": False},
     }
     (tmp_path / "small.yaml").write_text(json.dumps(recipe))
-    reproduce.main(
-        [
-            str(tmp_path / "small.yaml"),
-            "--seeds",
-            "1",
-            "2",
-            "--runs",
-            str(tmp_path),
-            "--test-data",
-            str(corpus_file),
-        ]
-    )
+    command = [str(tmp_path / "small.yaml"), "--seeds", "1", "2", "--runs", str(tmp_path)]
+    reproduce.main([*command, "--test-data", str(corpus_file)])
     assert "| small | 2 seed(s) | component_f1" in capsys.readouterr().out
+    for seed, relation_f1 in ((1, 20), (2, 30)):
+        scores = {"dev": {"component_f1": 70, "relation_f1": relation_f1}}
+        (tmp_path / f"small-{seed}" / "run.json").write_text(json.dumps({"scores": scores}))
+    reproduce.main([*command, "--dev"])
+    assert capsys.readouterr().out == "| small | 2 seed(s) | component_f1 70.00 ± 0.00 | relation_f1 25.00 ± 7.07 |\n"
     weights = attention_plot.collect_weights(gmam.load(tmp_path / "small-1"), tiny.corpus(), ["but", "hello"])
     assert len(weights["edge"]["but"]) == 8 and not weights["edge"]["hello"] and weights["edge"] != weights["type"]
     attention_plot.plot(weights, tmp_path / "figure.png")
