@@ -3,10 +3,11 @@
     python benchmarks/reproduce.py recipes/cdcp-gmam-paper.yaml recipes/cdcp-bart-b.yaml --seeds 1 2 3
 
 Scores are on the corpus's test set, or with --dev on dev, where variants are compared. A finished run is not trained
-or predicted again, and a stopped one resumes.
+or predicted again, and a stopped one resumes. One whose recipe has since changed is refused.
 """
 
 import argparse
+import dataclasses
 import json
 import statistics
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -33,6 +34,16 @@ def without_text(documents: Iterable[Document]) -> Iterator[Document]:
 def score_record(gold: list[Document], record: Path, *, given_spans: bool) -> dict[str, Any]:
     predicted = read_documents(record, ReadOptions(require_text=False))
     return score_given_spans(gold, predicted) if given_spans else gmam.score(gold, predicted)
+
+
+def train_once(recipe: Path, folder: Path, seed: int) -> None:
+    settings, stamp = dataclasses.asdict(make_recipe(recipe)), folder.with_name(f"{folder.name}.json")
+    if not (folder / "config.json").is_file():
+        folder.parent.mkdir(parents=True, exist_ok=True)
+        stamp.write_text(json.dumps(settings), encoding="utf-8")
+        gmam.train(recipe, output_dir=folder, seed=seed)
+    elif stamp.is_file() and json.loads(stamp.read_text(encoding="utf-8")) != settings:
+        raise SystemExit(f"{folder} was trained with other settings than {recipe} has. Delete it, or change --runs.")
 
 
 def scores_on_test(folder: Path, gold: list[Document]) -> dict[str, float]:
@@ -75,8 +86,7 @@ def main(argv: Sequence[str] | None = None) -> None:
         runs = []
         for seed in arguments.seeds:
             folder = arguments.runs / f"{recipe.stem}-{seed}"
-            if not (folder / "config.json").is_file():
-                gmam.train(recipe, output_dir=folder, seed=seed)
+            train_once(recipe, folder, seed)
             runs.append(score(folder))
         print(table_row(recipe, runs), flush=True)
 

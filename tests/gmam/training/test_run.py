@@ -271,6 +271,9 @@ def test_the_research_scripts_run(corpus_file, tiny_bases, tmp_path, capsys):
         (tmp_path / f"small-{seed}" / "run.json").write_text(json.dumps({"scores": scores}))
     reproduce.main([*command, "--dev"])
     assert capsys.readouterr().out == "| small | 2 seed(s) | component_f1 70.00 ± 0.00 | relation_f1 25.00 ± 7.07 |\n"
+    (tmp_path / "small.yaml").write_text(json.dumps(recipe | {"lora_rank": 4}))
+    with pytest.raises(SystemExit, match="small-1 was trained with other settings"):
+        reproduce.main([*command, "--dev"])
     weights = attention_plot.collect_weights(gmam.load(tmp_path / "small-1"), tiny.corpus(), ["but", "hello"])
     assert len(weights["edge"]["but"]) == 8 and not weights["edge"]["hello"] and weights["edge"] != weights["type"]
     attention_plot.plot(weights, tmp_path / "figure.png")
