@@ -5,7 +5,7 @@ from typing import Any, ClassVar
 
 from transformers import PreTrainedConfig
 
-FORMAT_VERSION = 1
+NEWEST_FORMAT_VERSION = 2
 
 
 class ArgumentMiningConfig(PreTrainedConfig):
@@ -24,7 +24,7 @@ class ArgumentMiningConfig(PreTrainedConfig):
 
     choices: ClassVar[dict[str, tuple[str, ...]]] = {"graph_shape": ("free", "forest")}
 
-    format_version: int = FORMAT_VERSION
+    format_version: int = 1
     text_config: Any = None
     base_model: str | None = None
     component_labels: list[str] = field(default_factory=lambda: ["claim", "premise"])
@@ -36,10 +36,10 @@ class ArgumentMiningConfig(PreTrainedConfig):
     calibration: dict[str, list[float]] = field(default_factory=dict)
 
     def __post_init__(self, **kwargs: Any) -> None:
-        if self.format_version > FORMAT_VERSION:
+        if self.format_version > NEWEST_FORMAT_VERSION:
             raise ValueError(
                 f"This model was saved in format version {self.format_version}, and this release of gmam "
-                f"reads up to version {FORMAT_VERSION}. Upgrade gmam."
+                f"reads up to version {NEWEST_FORMAT_VERSION}. Upgrade gmam."
             )
         for name, allowed in self.choices.items():
             if getattr(self, name) not in allowed:

@@ -26,6 +26,8 @@ class GMAMConfig(ArgumentMiningConfig):
         alpha: The encoder's share of a word's pointer vector (equation 3).
         mlp_size, mlp_dropout: Inside the two MLPs. BART keeps its own dropout.
         rpe: One of the eight position schemes of Table 5.
+        rpe_shift: Added to a reconstructed position, to find its row in BART's table. In pretraining, position 1
+            only ever holds `<s>`, and the decoder can hardly read a word that stands there.
         cpm_training: Add the auxiliary loss (equations 7 to 9).
         cpm_decoding: Mask invalid pointers (equation 10).
         one_word_components: Allow a span to end where it starts, which the paper's first constraint doesn't.
@@ -46,10 +48,12 @@ class GMAMConfig(ArgumentMiningConfig):
         "tuple_order": ("source", "text"),
     }
 
+    format_version: int = 2
     alpha: float = 0.5
     mlp_size: int = 768
     mlp_dropout: float = 0.3
     rpe: str = "1121122"
+    rpe_shift: int = 1
     cpm_training: bool = True
     cpm_decoding: bool = True
     one_word_components: bool = True
@@ -67,6 +71,10 @@ class GMAMConfig(ArgumentMiningConfig):
 
     def __post_init__(self, **kwargs: Any) -> None:
         self.rpe = str(self.rpe)  # YAML reads 1121122 as a number
+        if self.format_version == 1:  # which had no shift
+            self.rpe_shift = 0
+        if self.rpe_shift < 0:
+            raise ValueError("rpe_shift must be 0 or more.")
         if self.tagger and not self.cpm_decoding:
             raise ValueError("The tagger guides decoding through the mask, so it needs cpm_decoding.")
         if self.link_prior and not self.tagger:

@@ -63,7 +63,7 @@ class GMAMForArgumentMining(ArgumentMiningModel, GenerationMixin):
         if not hasattr(self.backbone, "decoder"):
             raise ValueError("GMAM needs BART's decoder, and this model kept only the encoder.")
         decoder = self.backbone.decoder
-        decoder.embed_positions = ReconstructedPositions(decoder.embed_positions, config.rpe)
+        decoder.embed_positions = ReconstructedPositions(decoder.embed_positions, config.rpe, config.rpe_shift)
         self.pointer = PointerHead(config, self.layout.first_word)
         if config.cpm_training:
             size = config.text_config.d_model

@@ -23,13 +23,14 @@ def rpe_position_ids(steps: Tensor, scheme: str) -> Tensor:
 class ReconstructedPositions(BartLearnedPositionalEmbedding):
     """Takes the place of the decoder's position embedding, since BART's decoder accepts no position ids."""
 
-    def __init__(self, original: BartLearnedPositionalEmbedding, scheme: str) -> None:
+    def __init__(self, original: BartLearnedPositionalEmbedding, scheme: str, shift: int) -> None:
         with torch.device("meta"):
             super().__init__(original.num_embeddings - original.offset, original.embedding_dim)
         self.weight = original.weight
-        self.scheme = scheme
+        self.scheme, self.shift = scheme, 0 if scheme == "original" else shift
 
     def forward(self, input_ids: Tensor | None, cache_length: int = 0, position_ids: Tensor | None = None) -> Tensor:  # type: ignore[override]
         assert position_ids is not None, "BART's decoder always passes its steps"
         last = self.num_embeddings - self.offset - 1  # a target may be longer than BART's table
-        return super().forward(position_ids, cache_length, rpe_position_ids(position_ids, self.scheme).clamp(max=last))
+        ids = rpe_position_ids(position_ids, self.scheme) + self.shift * (position_ids > 0)
+        return super().forward(position_ids, cache_length, ids.clamp(max=last))

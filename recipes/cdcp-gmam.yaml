@@ -7,6 +7,7 @@ frozen_share: 0.17
 keep_adapter: true
 license: apache-2.0
 config:
+  rpe_shift: 0
   pointer_feedback: true
   tagger: true
   link_prior: true

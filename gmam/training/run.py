@@ -13,6 +13,7 @@ from accelerate.utils import broadcast_object_list
 from transformers import PrinterCallback, ProgressCallback, TrainingArguments, set_seed
 
 from gmam.hardware import reuse_freed_memory, use_every_core
+from gmam.hub.folders import open_config
 from gmam.hub.loading import RUN_FILE
 from gmam.training.arguments import fit_schedule, make_arguments
 from gmam.training.building import build_model, build_processor, choose_trainable
@@ -70,7 +71,9 @@ def _run(plan: Recipe, splits: Splits, overwrite: bool, reuse: bool = False) -> 
     processor = build_processor(plan, [*splits.train, *splits.dev])
     if arguments.should_log:
         logger.info(describe(inspect_splits(splits, processor)))
-    parser = build_model(plan, processor)
+    # A run that an earlier release began keeps the meaning that its weights had there.
+    begun = {"format_version": open_config(Path(resume)).format_version} if resume else {}
+    parser = build_model(plan.updated({"config": begun}), processor)
     if plan.ensemble_checkpoints > 1 and not hasattr(parser, "average_with"):
         raise InputError("This model has no scores for an ensemble to average: remove ensemble_checkpoints.")
     model, frozen = choose_trainable(parser, plan, bfloat16=arguments.bf16)

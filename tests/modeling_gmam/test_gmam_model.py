@@ -100,6 +100,22 @@ def test_each_position_scheme_reaches_the_decoder(scheme):
     assert torch.equal(*losses) == (scheme == "original")
 
 
+@pytest.mark.parametrize(
+    ("settings", "expected"),
+    [
+        ({}, "022322332"),
+        ({"rpe": "per_tuple"}, "022222223"),
+        ({"rpe": "original"}, "012345678"),
+        ({"rpe_shift": 0}, "011211221"),
+        ({"format_version": 1}, "011211221"),
+    ],
+)
+def test_reconstructed_positions_pass_over_the_one_that_bart_keeps_for_its_start(settings, expected):
+    table = tiny.model("gmam", **settings).backbone.decoder.embed_positions
+    rows = [table.offset + int(digit) for digit in expected]
+    assert torch.equal(table(None, 0, torch.arange(9))[0], table.weight[rows])
+
+
 def test_losses_follow_the_config():
     batch = tiny.gold_batch(tiny.corpus()[:3])
     assert set(tiny.model("gmam")(**batch).loss_sums) == {"pointer", "aux", "segmenter", "type", "link"}

@@ -39,9 +39,9 @@ def test_the_auto_classes_open_a_saved_model(tiny_folder):
 def test_a_newer_format_is_refused_by_name(tiny_folder, tmp_path):
     folder = shutil.copytree(tiny_folder, tmp_path / "newer")
     config = json.loads((folder / "config.json").read_text())
-    assert config["format_version"] == 1
-    (folder / "config.json").write_text(json.dumps(config | {"format_version": 2}))
-    with pytest.raises(gmam.InputError, match="format version 2"):
+    assert config["format_version"] == (2 if config["model_type"] == "gmam" else 1)
+    (folder / "config.json").write_text(json.dumps(config | {"format_version": 3}))
+    with pytest.raises(gmam.InputError, match="format version 3"):
         gmam.load(folder)
 
 

@@ -31,6 +31,16 @@ def settings(kind, tiny_bases, tmp_path):
     }
 
 
+def train_until_killed(settings, step, monkeypatch):
+    def die(self, args, state, control, **kwargs):
+        if state.global_step == step:
+            raise KeyboardInterrupt
+
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(Progress, "on_step_end", die)
+        gmam.train(**settings)
+
+
 def test_training_learns_a_small_corpus(settings):
     settings |= {
         "eval_data": tiny.corpus(),  # whether a tiny random model gets unseen texts right is luck
@@ -88,14 +98,7 @@ def test_a_killed_run_resumes_to_the_same_weights(settings, lora_rank, tmp_path,
         "save_steps": 3,
     }
     gmam.train(**settings | {"output_dir": tmp_path / "unbroken"})
-
-    def die(self, args, state, control, **kwargs):
-        if state.global_step == 8:
-            raise KeyboardInterrupt
-
-    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
-        patch.setattr(Progress, "on_step_end", die)
-        gmam.train(**settings)
+    train_until_killed(settings, 8, monkeypatch)
     (settings["output_dir"] / "checkpoint-9").mkdir()  # as if killed while saving
     (settings["output_dir"] / "checkpoint-9" / "trainer_state.json").write_text('{"global_')
     with pytest.raises(gmam.InputError, match="other data, settings"):
@@ -103,6 +106,19 @@ def test_a_killed_run_resumes_to_the_same_weights(settings, lora_rank, tmp_path,
     assert gmam.train(**settings)["seconds"] is None  # which marks a resumed run
     resumed, unbroken = (load_file(tmp_path / name / "model.safetensors") for name in ("model", "unbroken"))
     assert all(torch.equal(resumed[name], unbroken[name]) for name in unbroken)
+
+
+@pytest.mark.parametrize("kind", ["gmam"])
+def test_a_version_1_gmam_keeps_its_positions_when_resumed_or_trained_further(settings, tmp_path, monkeypatch):
+    settings |= {"max_steps": 3, "eval_strategy": "no", "save_steps": 1, "average_checkpoints": 1, "tune": False}
+    train_until_killed(settings, 2, monkeypatch)
+    path = settings["output_dir"] / "checkpoint-1" / "config.json"
+    config = json.loads(path.read_text())
+    assert config.pop("rpe_shift") == 1
+    path.write_text(json.dumps(config | {"format_version": 1}))
+    gmam.train(**settings)
+    gmam.train(**settings | {"base_model": settings["output_dir"], "output_dir": tmp_path / "further"})
+    assert [gmam.load(tmp_path / name).model.config.rpe_shift for name in ("model", "further")] == [0, 0]
 
 
 def test_a_finished_model_is_kept_unless_asked_and_can_take_new_labels(settings, tmp_path):
