@@ -3,7 +3,11 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from .words import Word
+from .words import Breaks, Word
+
+IN_CONTEXT = "paragraph-in-context"
+# What a model may read at once, and which line breaks it is shown there.
+UNITS: dict[str, Breaks] = {"document": "unpunctuated", "paragraph": "none", IN_CONTEXT: "all"}
 
 
 class Place(NamedTuple):

@@ -11,12 +11,10 @@ from .alignment import OVERLAPPING, WORDLESS, place_components, place_labels
 from .documents import Document, InputError, check_text
 from .joining import join_graphs
 from .pipeline import ArgumentMiningPipeline  # noqa: F401 (the import ships its file with saved models)
-from .places import find_places, split_paragraphs
+from .places import IN_CONTEXT, UNITS, find_places, split_paragraphs
 from .windows import Window, make_windows
-from .words import Breaks, Word, split_words
+from .words import Word, split_words
 
-IN_CONTEXT = "paragraph-in-context"
-UNITS: dict[str, Breaks] = {"document": "unpunctuated", "paragraph": "none", IN_CONTEXT: "all"}
 _SCORE_DIGITS = 4
 
 

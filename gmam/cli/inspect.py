@@ -10,15 +10,14 @@ from gmam.cli.train import add_label_arguments
 from gmam.training.data import load_splits
 from gmam.training.inspection import describe, inspect_splits
 from gmam.training.recipe import make_recipe
+from processing.places import UNITS
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("inputs", nargs="+", metavar="INPUT", help="annotated texts: a file, a folder or a zip")
     parser.add_argument("--eval_data", metavar="PATH", help="dev texts (default: 15%% of INPUT, as in training)")
     parser.add_argument("--base_model", metavar="NAME", help="the encoder whose subwords and reach to count by")
-    parser.add_argument(
-        "--unit", choices=["document", "paragraph", "paragraph-in-context"], help="what the model would read at once"
-    )
+    parser.add_argument("--unit", choices=UNITS, help="what the model would read at once")
     parser.add_argument("--json", action="store_true", help="print JSON, with the id of every affected document")
     add_label_arguments(parser)
     add_input_arguments(parser)

@@ -18,7 +18,8 @@ from gmam.training.lean_layers import InPlaceLora, use_lean_dropout
 from gmam.training.recipe import Recipe, refuse_unknown
 from modeling_gmam.base_config import ArgumentMiningConfig
 from processing.documents import Document, InputError
-from processing.processor import IN_CONTEXT, ArgumentMiningProcessor, component_type
+from processing.places import IN_CONTEXT
+from processing.processor import ArgumentMiningProcessor, component_type
 
 DEFAULT_MODEL_TYPE = "biaffine"
 _LONGEST_DEFAULT_WINDOW = 512

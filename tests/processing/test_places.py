@@ -3,7 +3,7 @@ import pytest
 import gmam
 from processing import alignment
 from processing.pipeline import ArgumentMiningPipeline
-from processing.processor import IN_CONTEXT
+from processing.places import IN_CONTEXT
 from tests import tiny
 from tests.checks import assert_same_graph
 
