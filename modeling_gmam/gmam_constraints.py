@@ -171,7 +171,9 @@ class ConstrainedPointerLogitsProcessor(LogitsProcessor):
         is_end, is_type = (slot == TARGET_END) | (slot == SOURCE_END), (slot == TARGET_TYPE) | (slot == SOURCE_TYPE)
         forced = torch.where(is_end, ends.gather(1, start), guide.types[texts].gather(1, start))
         free = (ends != PAD) | (pointer < self.layout.first_word)
-        return torch.where(is_end | is_type, (pointer == forced) | (pointer == NONE), free)
+        # Without a tagger, the decoder types a span best where it writes it: a premise may never stand as a target.
+        is_forced = is_end | is_type if self.config.tagger else is_end
+        return torch.where(is_forced, (pointer == forced) | (pointer == NONE), free)
 
     def _walk(self, guide: Guide, last: Tensor, texts: Tensor, pointer: Tensor) -> tuple[Tensor, Tensor]:
         """The ways on in text order, and their bias: the next span or the end, and the last target again.

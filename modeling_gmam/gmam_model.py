@@ -218,7 +218,7 @@ class GMAMForArgumentMining(ArgumentMiningModel, GenerationMixin):
         word_places: Tensor | None = None,
     ) -> list[Graph]:
         found = self.search(input_ids, attention_mask, word_starts, word_ends, spans, num_beams)
-        return [read_graph(self.layout, *hypothesis, guide) for hypothesis, guide in found]
+        return [read_graph(self.layout, *best, guide, retype=not self.config.tagger) for best, guide in found]
 
     def count_targets(self, batch: Mapping[str, Tensor]) -> dict[str, Tensor]:
         targets = make_targets(
@@ -281,7 +281,8 @@ class GMAMForArgumentMining(ArgumentMiningModel, GenerationMixin):
     def _ask_types(self, decoder: LeanDecoder, spans: Tensor) -> Tensor:
         """Type logits, (batch, spans, types), from writing the spans in turn as tuples without a source.
 
-        The decoder reads a pointer as its word, so only the spans before tell it which "I" or full stop is meant.
+        These stand for the spans that the search leaves out. The decoder reads a pointer as its word, so only the
+        spans before tell it which "I" or full stop is meant.
         """
         layout, before = self.layout, spans.new_full((len(spans), 1), EOS)
         logits = torch.zeros(*spans.shape[:2], len(self.config.component_labels), device=spans.device)

@@ -106,8 +106,10 @@ def read_graph(
     sequence: Sequence[int],
     log_probs: Sequence[float],
     spans: list[Span] | None = None,
+    *,
+    retype: bool = False,
 ) -> Graph:
-    """A generated sequence as a graph. With a guide's `spans`, it only supplies the links.
+    """A generated sequence as a graph. With a guide's `spans`, it supplies the links, and with `retype` the types.
 
     Flawed and repeated tuples are dropped. Where tuples disagree on a span, the better score wins, and takes over
     the other's links.
@@ -134,6 +136,9 @@ def read_graph(
             if all(_shared_words(mention, kept) <= 0 for kept in spans):
                 spans.append(mention)
         spans.sort()
+    elif retype:
+        surest = {mention.first: mention for mention in sorted(mentions, key=lambda span: span.label_score)}
+        spans = [surest.get(span.first, span)._replace(boundary_score=span.boundary_score) for span in spans]
     links: dict[tuple[int, int], Link] = {}
     for source, target, label, chance in sorted(pairs, key=lambda pair: -pair[-1]):
         ends = _survivor(source, spans), _survivor(target, spans)

@@ -1,4 +1,5 @@
 import itertools
+import math
 
 import pytest
 import torch
@@ -9,6 +10,7 @@ from modeling_gmam.gmam_config import GMAMConfig
 from modeling_gmam.gmam_constraints import ConstrainedPointerLogitsProcessor, Guide, proxy_distributions
 from modeling_gmam.gmam_positions import RPE_SCHEMES, rpe_position_ids
 from modeling_gmam.gmam_tuples import EOS, NONE, PAD, PointerLayout, make_targets, read_graph, split_tuples
+from modeling_gmam.graphs import Span
 
 LAYOUT = PointerLayout(type_count=3, relation_count=2)
 WORD, TYPE, RELATION = LAYOUT.first_word, LAYOUT.first_type, LAYOUT.first_relation
@@ -139,6 +141,23 @@ def test_a_walk_in_text_order_never_writes_a_link_twice(graph, rng):
     tuples = [tuple(pointers) for _, pointers, _ in split_tuples(LAYOUT, written)]
     assert len(set(tuples)) == len(tuples)
     assert {pointers[0] - WORD for pointers in tuples} == {first for first, _ in graph[1]}
+
+
+@pytest.mark.parametrize(("tagger", "expected"), [(True, [TYPE]), (False, [TYPE, TYPE + 1, TYPE + 2])])
+@pytest.mark.parametrize("written", [[WORD, WORD], [WORD, WORD, TYPE, WORD + 1, WORD + 2]])
+def test_only_a_tagger_fixes_the_types_of_a_guide(written, tagger, expected):
+    valid, _ = guided([(0, 0), (1, 2)], tagger=tagger).constrain(torch.tensor([written]), torch.tensor([0]))
+    assert valid[0].nonzero()[:, 0].tolist() == expected
+
+
+def test_a_given_span_takes_its_surest_written_type_or_keeps_its_own():
+    given = [Span(0, 0, 0, 1.0, 0.9), Span(1, 2, 0, 1.0, 0.8), Span(3, 3, 1, 1.0, 0.7)]
+    link = [WORD, WORD, TYPE + 1, WORD + 1, WORD + 2, TYPE + 2, RELATION]
+    alone = [WORD, WORD, TYPE + 2, NONE, NONE, NONE, NONE]
+    sequence, log_probs = [*link, *alone, EOS], [math.log(0.5)] * 7 + [math.log(0.25)] * 8
+    assert read_graph(LAYOUT, sequence, log_probs, given).spans == given
+    retyped = read_graph(LAYOUT, sequence, log_probs, given, retype=True).spans
+    assert retyped == [Span(0, 0, 1, 1.0, 0.5), Span(1, 2, 2, 1.0, 0.5), given[2]]
 
 
 @pytest.mark.parametrize(("prior", "expected"), [(-5.0, -2.0), (4.0, 3.0)])

@@ -153,7 +153,7 @@ def test_without_a_tagger_the_decoder_types_every_given_span():
     assert [[list(span[:2]) for span in graph.spans] for graph in graphs] == batch["spans"].tolist()
 
 
-def test_without_a_tagger_a_given_span_is_typed_after_those_before_it():
+def test_without_a_tagger_a_span_left_out_is_typed_after_those_before_it():
     model, batch = tiny.model("gmam", **PAPER), tiny.gold_batch(tiny.corpus()[:2])
     del batch["span_labels"]
     no_links = torch.full_like(batch.pop("links"), -1)
