@@ -197,6 +197,8 @@ class ArgumentMiningTrainer(Trainer):
 
     def _save(self, output_dir: str | None = None, state_dict: dict[str, Tensor] | None = None) -> None:
         super()._save(output_dir, state_dict)
+        if not self.args.should_save:  # every rank is called, and the folder may not exist yet
+            return
         folder = Path(str(output_dir or self.args.output_dir))
         (folder / TRAINING_ARGS_NAME).unlink(missing_ok=True)
         if self.parser is not self.model:

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 import torch
+from peft import LoraConfig, get_peft_model
 from safetensors.torch import load_file
 from transformers import TrainingArguments
 
@@ -29,6 +30,15 @@ def test_two_ranks_and_accumulation_give_the_gradient_of_one_large_batch(tmp_pat
         assert max((large[name] - start[name]).abs().max() for name in large) > 0.01
         for other in others:
             torch.testing.assert_close(other, large, atol=1e-4, rtol=1e-4)
+
+
+@pytest.mark.parametrize("writes", [True, False])
+def test_only_the_writing_rank_saves_an_adapters_settings(writes, tmp_path, monkeypatch):
+    model = get_peft_model(tiny.model("gmam"), LoraConfig(target_modules=["q_proj"]))
+    trainer = ArgumentMiningTrainer(model, TrainingArguments(tmp_path, use_cpu=True), processing_class=tiny.processor())
+    monkeypatch.setattr(TrainingArguments, "should_save", writes)
+    trainer.save_model(str(tmp_path / "saved"))
+    assert (tmp_path / "saved/config.json").exists() == writes
 
 
 def test_accelerate_launch_does_not_leave_one_thread(tmp_path):
