@@ -80,12 +80,7 @@ def tokenizer():
     core.train_from_iterator([f" {document['text']} it's (so)." for document in corpus()], trainer)
     core.post_processor = processors.RobertaProcessing(("</s>", 2), ("<s>", 0), add_prefix_space=False)
     return PreTrainedTokenizerFast(
-        tokenizer_object=core,
-        bos_token="<s>",
-        pad_token="<pad>",
-        eos_token="</s>",
-        mask_token="<s>",
-        model_max_length=128,
+        tokenizer_object=core, bos_token="<s>", pad_token="<pad>", eos_token="</s>", model_max_length=128
     )
 
 

@@ -1,6 +1,5 @@
 """Each epoch's batches, as a function of the seed and the epoch alone, so that a resumed run sees the same."""
 
-import dataclasses
 import math
 import random
 from collections.abc import Sequence
@@ -19,8 +18,7 @@ _LENGTH_NOISE = 0.05  # varies a text's batch-mates from epoch to epoch
 class EpochBatches(Dataset[dict[str, Tensor]]):
     """Items are whole batches: about `batch_tokens` subwords of like length, or else `batch_size` shuffled windows.
 
-    Each epoch, a share `trimmings` of the documents is dressed in letterheads, greetings and the like, and a share
-    `masking` of the subwords is hidden.
+    Each epoch, a share `trimmings` of the documents is dressed in letterheads, greetings and the like.
     """
 
     def __init__(
@@ -32,14 +30,11 @@ class EpochBatches(Dataset[dict[str, Tensor]]):
         batch_size: int,
         processes: int = 1,
         trimmings: float = 0.0,
-        masking: float = 0.0,
         seed: int = 0,
     ) -> None:
         if trimmings and processor.unit != "document":
             raise InputError("Trimmings break paragraphs, which would cut links under this unit: set trimmings to 0.")
-        if masking and processor.tokenizer.mask_token_id is None:
-            raise InputError("This base model has no mask token: set masking to 0.")
-        self.documents, self.processor, self.masking = documents, processor, masking
+        self.documents, self.processor = documents, processor
         self.by_length, self.trimmings, self.seed = batch_tokens is not None, trimmings, seed
         self.windows = [processor.encode_gold(document)[0] for document in documents]
         lengths = [len(window.input_ids) for windows in self.windows for window in windows]
@@ -66,15 +61,6 @@ class EpochBatches(Dataset[dict[str, Tensor]]):
             windows.sort(key=lambda window: -len(window.input_ids) * rng.gauss(1, _LENGTH_NOISE))
         self.batches = _split_evenly(windows, [len(w.input_ids) if self.by_length else 1 for w in windows], self.count)
         rng.shuffle(self.batches)
-        if self.masking:
-            self.batches = [[self._mask(window, rng) for window in batch] for batch in self.batches]
-
-    def _mask(self, window: Window, rng: random.Random) -> Window:
-        ids, mask = list(window.input_ids), self.processor.tokenizer.mask_token_id
-        for position in range(window.word_starts[0], window.word_ends[-1] + 1):
-            if rng.random() < self.masking:
-                ids[position] = mask
-        return dataclasses.replace(window, input_ids=ids)
 
 
 def _split_evenly(windows: list[Window], sizes: list[int], count: int) -> list[list[Window]]:

@@ -16,11 +16,9 @@ from processing.documents import InputError
 _OWN_SETTINGS = (
     "base_model",
     "trimmings",
-    "masking",
     "lora_rank",
     "frozen_share",
     "batch_tokens",
-    "adversarial",
     "average_checkpoints",
     "config",
     "training",

@@ -85,8 +85,6 @@ def _run(plan: Recipe, splits: Splits, overwrite: bool, reuse: bool = False) -> 
         processing_class=processor,
         batch_tokens=plan.batch_tokens,
         trimmings=plan.trimmings,
-        masking=plan.masking,
-        adversarial=plan.adversarial,
         keep_best=plan.checkpoints_used,
         tune_threshold=plan.tune,
         callbacks=[Progress()],
@@ -99,8 +97,7 @@ def _run(plan: Recipe, splits: Splits, overwrite: bool, reuse: bool = False) -> 
     if resume:
         logger.info("Resuming from %s", resume)
     started = time.monotonic()
-    cached = [] if plan.masking else frozen  # a masked text never comes twice
-    with cache_frozen_layers(parser.text_encoder, cached, every_layer=parser.reads_every_layer):
+    with cache_frozen_layers(parser.text_encoder, frozen, every_layer=parser.reads_every_layer):
         trainer.train(resume_from_checkpoint=resume)
     if not broadcast_object_list([trainer.best_checkpoints()])[0]:  # every process takes part in a save
         trainer._save_checkpoint(model, None)
@@ -111,7 +108,7 @@ def _run(plan: Recipe, splits: Splits, overwrite: bool, reuse: bool = False) -> 
     record["seconds"] = None if resume else round(time.monotonic() - started)
     checkpoints = trainer.best_checkpoints()[: plan.checkpoints_used]
     record |= {"checkpoints": [path.name for path in checkpoints], "fingerprint": workspace.fingerprint}
-    del trainer, model, parser, frozen, cached
+    del trainer, model, parser, frozen
     save_final_model(checkpoints, workspace.new_staging_folder(), plan, splits, record, arguments.device)
     workspace.finish(keep_checkpoints=plan.keep_checkpoints)
     publish_if_asked(plan, arguments)

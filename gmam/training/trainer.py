@@ -21,7 +21,6 @@ from gmam import __version__
 from gmam.hub.export import export
 from gmam.hub.folders import save_settings
 from gmam.hub.loading import RUN_FILE
-from gmam.training.adversary import Adversary
 from gmam.training.batches import EpochBatches
 from gmam.training.recipe import refuse_unknown
 from gmam.training.tuning import best_threshold, finish_on_dev, predict_all_links, score_at
@@ -36,8 +35,6 @@ class ArgumentMiningTrainer(Trainer):
     Args:
         batch_tokens: Subwords in a batch of like lengths. None takes `per_device_train_batch_size` shuffled texts.
         trimmings: The share of texts to dress each epoch in greetings, letterheads and list marks.
-        masking: The share of subwords to hide behind the mask token, anew each epoch.
-        adversarial: Learn each batch a second time, with the encoder's states pushed this far the worst way.
         keep_best: Checkpoints to keep beside the latest, unless `save_total_limit` is set.
         tune_threshold: Score each evaluation at its best link threshold, and not at the model's own.
     """
@@ -56,8 +53,6 @@ class ArgumentMiningTrainer(Trainer):
         eval_dataset: Iterable[Document] | None = None,
         batch_tokens: int | None = 700,
         trimmings: float = 0.0,
-        masking: float = 0.0,
-        adversarial: float = 0.0,
         keep_best: int = 1,
         tune_threshold: bool = True,
         **kwargs: Any,
@@ -73,7 +68,6 @@ class ArgumentMiningTrainer(Trainer):
                 batch_size=args.per_device_train_batch_size,
                 processes=args.world_size,
                 trimmings=trimmings,
-                masking=masking,
                 seed=args.seed if args.data_seed is None else args.data_seed,
             )
         dev: Any = None if eval_dataset is None else _as_documents(eval_dataset)
@@ -81,7 +75,6 @@ class ArgumentMiningTrainer(Trainer):
         super().__init__(model, args, train_dataset=batches, eval_dataset=dev, **kwargs)
         self.keep_best, self.tune_threshold = keep_best, tune_threshold
         self.parser = model.get_base_model() if isinstance(model, PeftModel) else model
-        self.adversary = Adversary(self.parser, adversarial) if adversarial else None
         if eval_dataset is not None:
             parts = ("component", "relation") if self.parser.config.finds_spans else ("link", "type")
             metrics = [f"{part}_f1" for part in ("mean", *parts)]
@@ -102,15 +95,6 @@ class ArgumentMiningTrainer(Trainer):
         counts = [self.parser.count_targets(batch) for batch in batches]
         totals = {name: torch.stack([count[name] for count in counts]).sum().to(device) for name in counts[0]}
         return batches, self.accelerator.reduce(totals, "sum")
-
-    def training_step(self, model: Any, inputs: dict[str, Any], num_items_in_batch: Any = None) -> Tensor:
-        if self.adversary is None:
-            return super().training_step(model, inputs, num_items_in_batch)
-        with self.adversary.watching():
-            clean = super().training_step(model, inputs, num_items_in_batch)
-        with self.adversary.pushing():
-            pushed = super().training_step(model, inputs, num_items_in_batch)
-        return (clean + pushed) / 2
 
     def compute_loss(
         self, model: Any, inputs: dict[str, Any], return_outputs: bool = False, num_items_in_batch: Any = None

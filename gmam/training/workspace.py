@@ -20,8 +20,6 @@ _STAGING = ".staging"
 _MODEL_FILES = ("config.json", "generation_config.json", "model*.safetensors*", "adapter", "README.md")
 # These may change between a run and its resume, as on another machine.
 _INCIDENTAL = ("output_dir", "bf16", "fp16", "use_cpu", "disable_tqdm", "resume_from_checkpoint")
-# These count only when set, so that a run begun in a release without them still resumes.
-_LATER_SETTINGS = ("members", "masking", "adversarial")
 
 
 def finished_checkpoints(output_dir: Path) -> dict[int, Path]:
@@ -44,7 +42,8 @@ class Workspace:
     def __init__(self, folder: Path, recipe: Recipe, splits: Splits, processes: int) -> None:
         self.folder, self.base = folder, Path(recipe.base_model or "").resolve()
         settings = dataclasses.asdict(recipe) | {"train_data": None, "eval_data": None}
-        settings = {name: value for name, value in settings.items() if value or name not in _LATER_SETTINGS}
+        if not recipe.members:  # so that a run begun without this setting still resumes
+            del settings["members"]
         settings["training"] = {key: value for key, value in recipe.training.items() if key not in _INCIDENTAL}
         data = json.dumps([splits.train, splits.dev], sort_keys=True, default=str).encode()
         self.identity = json.dumps(

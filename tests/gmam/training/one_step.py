@@ -1,6 +1,5 @@
-"""Takes one plain gradient step on four texts, cut into as many batches as asked, for each case."""
+"""Takes one plain gradient step on four texts, cut into as many batches as asked, for each kind of model."""
 
-import itertools
 import sys
 from pathlib import Path
 
@@ -10,10 +9,8 @@ from transformers import TrainingArguments
 from gmam.training.trainer import ArgumentMiningTrainer
 from tests import tiny
 
-CASES = list(itertools.product(tiny.KINDS, (0, 0.02)))  # a kind of model, and `adversarial`
 
-
-def one_step(kind, adversarial, folder, *, processes, accumulation):
+def one_step(kind, folder, *, processes, accumulation):
     documents = [
         *tiny.corpus()[:2],
         tiny.annotate("Nothing at all here, so far."),
@@ -36,17 +33,12 @@ def one_step(kind, adversarial, folder, *, processes, accumulation):
     model = tiny.model(kind)
     model.train = lambda mode=True: model  # no dropout
     ArgumentMiningTrainer(
-        model,
-        arguments,
-        train_dataset=documents,
-        processing_class=tiny.processor(),
-        batch_tokens=None,
-        adversarial=adversarial,
+        model, arguments, train_dataset=documents, processing_class=tiny.processor(), batch_tokens=None
     ).train()
     if arguments.should_save:
-        save_model(model, Path(folder) / f"{kind}-{adversarial}-{processes}-{accumulation}.safetensors")
+        save_model(model, Path(folder) / f"{kind}-{processes}-{accumulation}.safetensors")
 
 
 if __name__ == "__main__":
-    for case in CASES:
-        one_step(*case, sys.argv[1], processes=2, accumulation=1)
+    for kind in tiny.KINDS:
+        one_step(kind, sys.argv[1], processes=2, accumulation=1)

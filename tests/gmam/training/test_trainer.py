@@ -15,19 +15,17 @@ from gmam.training.trainer import ArgumentMiningTrainer
 from gmam.training.tuning import best_threshold, calibrated_threshold, fit_platt
 from tests import tiny
 from tests.checks import TWO_PROCESSES
-from tests.gmam.training.one_step import CASES, one_step
+from tests.gmam.training.one_step import one_step
 
 ROOT = Path(__file__).parents[3]
 
 
 def test_two_ranks_and_accumulation_give_the_gradient_of_one_large_batch(tmp_path):
     subprocess.run([*TWO_PROCESSES, "-m", "tests.gmam.training.one_step", tmp_path], cwd=ROOT, check=True)
-    for kind, adversarial in CASES:
+    for kind in tiny.KINDS:
         for accumulation in (1, 4):
-            one_step(kind, adversarial, tmp_path, processes=1, accumulation=accumulation)
-        large, *others = (
-            load_file(tmp_path / f"{kind}-{adversarial}-{name}.safetensors") for name in ("1-1", "1-4", "2-1")
-        )
+            one_step(kind, tmp_path, processes=1, accumulation=accumulation)
+        large, *others = (load_file(tmp_path / f"{kind}-{name}.safetensors") for name in ("1-1", "1-4", "2-1"))
         start = tiny.model(kind).state_dict()
         assert max((large[name] - start[name]).abs().max() for name in large) > 0.01
         for other in others:
