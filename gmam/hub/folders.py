@@ -117,4 +117,5 @@ def _merge_adapter(folder: Path, config: Any) -> Any:
     model = model_class(config, open_base(config.base_model, config.text_config)[0])
     if model.can_generate():
         model.generation_config = GenerationConfig.from_pretrained(folder)
-    return PeftModel.from_pretrained(model, folder, torch_device="cpu").merge_and_unload().eval()
+    merged = PeftModel.from_pretrained(model, folder, torch_device="cpu").merge_and_unload()
+    return merged.requires_grad_().eval()  # peft froze it, and it may be trained further

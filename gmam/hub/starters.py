@@ -1,6 +1,8 @@
 """The models that ship in the package, and how a model's name becomes its files. No torch."""
 
+import hashlib
 import os
+import re
 from pathlib import Path
 
 from processing.documents import InputError
@@ -10,7 +12,18 @@ STARTERS_FOLDER = Path(__file__).parent / "starters"
 
 
 def starter_names() -> list[str]:
-    return sorted(path.parent.name for path in STARTERS_FOLDER.glob("*/config.json"))
+    names = (path.parent.name for path in STARTERS_FOLDER.glob("*/config.json"))
+    return sorted(name for name in names if not is_pinned(name))
+
+
+def pin(starter: str) -> str:
+    """A name for the starter's present weights, which goes on meaning them when a later release retrains it."""
+    weights = (STARTERS_FOLDER / starter / "adapter_model.safetensors").read_bytes()
+    return f"{starter}@{hashlib.sha256(weights).hexdigest()[:8]}"
+
+
+def is_pinned(name: str) -> bool:
+    return re.fullmatch(r"[\w-]+@[0-9a-f]{8}", name) is not None
 
 
 def find_model(name_or_dir: str | os.PathLike[str] | None) -> Path:
@@ -20,6 +33,8 @@ def find_model(name_or_dir: str | os.PathLike[str] | None) -> Path:
         return Path(name)
     if name in starter_names():
         return STARTERS_FOLDER / name
+    if is_pinned(name):
+        return _find_pinned(name)
     if Path(name).exists():
         raise InputError(f"{name} holds no finished model: it has no config.json.")
     if name.count("/") != 1 or name.startswith((".", "/")):
@@ -35,9 +50,19 @@ def find_model(name_or_dir: str | os.PathLike[str] | None) -> Path:
 
 def find_base(name: str, *, weights: bool = True) -> Path:
     """The folder of a model to build on. A cached copy is used unasked, so that a starter loads offline at once."""
-    if name in starter_names() or Path(name).exists() or name.startswith((".", "/")):
+    if name in starter_names() or is_pinned(name) or Path(name).exists() or name.startswith((".", "/")):
         return find_model(name)
 
     from gmam.hub.downloads import cached, download
 
     return cached(name) or download(name, weights=weights)
+
+
+def _find_pinned(name: str) -> Path:
+    """A starter's earlier weights stay in the package, in a folder of their pinned name."""
+    if (STARTERS_FOLDER / name).is_dir():
+        return STARTERS_FOLDER / name
+    starter = name.partition("@")[0]
+    if starter in starter_names() and pin(starter) == name:
+        return STARTERS_FOLDER / starter
+    raise InputError(f"This release of gmam doesn't have the starter's weights {name}. Upgrade gmam.")

@@ -13,7 +13,7 @@ from transformers import GenerationConfig
 from gmam.hardware import has_accelerator
 from gmam.hub.folders import open_base, open_config, open_processor, open_tokenizer
 from gmam.hub.registry import MODELS
-from gmam.hub.starters import find_base
+from gmam.hub.starters import find_base, is_pinned, pin, starter_names
 from gmam.training.lean_layers import InPlaceLora, use_lean_dropout
 from gmam.training.recipe import Recipe, refuse_unknown
 from modeling_gmam.base_config import ArgumentMiningConfig
@@ -32,7 +32,9 @@ _PLACEHOLDER_RELATION = "related"  # a model needs one link label, even where th
 def base_model_name(recipe: Recipe) -> str:
     refuse_unknown([recipe.model_type or DEFAULT_MODEL_TYPE], MODELS, "model_type")
     name = recipe.base_model or MODELS[recipe.model_type or DEFAULT_MODEL_TYPE].default_base_model
-    return str(Path(name).resolve()) if Path(name).is_dir() else name  # an adapter must find it from anywhere
+    if Path(name).is_dir():  # an adapter must find its base from anywhere, and in any later release
+        return str(Path(name).resolve())
+    return pin(name) if name in starter_names() else name
 
 
 def build_processor(recipe: Recipe, documents: Sequence[Document]) -> ArgumentMiningProcessor:
@@ -102,7 +104,7 @@ def build_model(recipe: Recipe, processor: ArgumentMiningProcessor) -> Any:
         model = model_class(config, backbone)
     except ValueError as error:
         raise InputError(f"Can't build this model on {name}: {error}") from error
-    model.name_or_path = name
+    model.name_or_path = None if is_pinned(name) else name  # peft looks this up on the Hub at each save
     model.initialize_labels(processor.tokenizer)
     if type(earlier) is model_class:
         _inherit_heads(model, earlier)

@@ -15,6 +15,7 @@ from transformers import PrinterCallback, ProgressCallback, TrainingArguments, s
 from gmam.hardware import reuse_freed_memory, use_every_core
 from gmam.hub.folders import open_config
 from gmam.hub.loading import RUN_FILE
+from gmam.hub.starters import is_pinned
 from gmam.training.arguments import fit_schedule, make_arguments
 from gmam.training.building import build_model, build_processor, choose_trainable
 from gmam.training.data import Data, Splits, load_splits
@@ -68,12 +69,11 @@ def _run(plan: Recipe, splits: Splits, overwrite: bool, reuse: bool = False) -> 
         return _run_members(plan, splits, workspace, arguments, overwrite)
 
     set_seed(arguments.seed)
-    processor = build_processor(plan, [*splits.train, *splits.dev])
+    design = _as_begun(plan, Path(resume)) if resume else plan
+    processor = build_processor(design, [*splits.train, *splits.dev])
     if arguments.should_log:
         logger.info(describe(inspect_splits(splits, processor)))
-    # A run that an earlier release began keeps the meaning that its weights had there.
-    begun = {"format_version": open_config(Path(resume)).format_version} if resume else {}
-    parser = build_model(plan.updated({"config": begun}), processor)
+    parser = build_model(design, processor)
     if plan.ensemble_checkpoints > 1 and not hasattr(parser, "average_with"):
         raise InputError("This model has no scores for an ensemble to average: remove ensemble_checkpoints.")
     model, frozen = choose_trainable(parser, plan, bfloat16=arguments.bf16)
@@ -141,6 +141,13 @@ def _run_members(
             shutil.rmtree(folder)
     publish_if_asked(plan, arguments)
     return record
+
+
+def _as_begun(plan: Recipe, checkpoint: Path) -> Recipe:
+    """A run that an earlier release began keeps that release's starter, and the meaning its weights had there."""
+    config = open_config(checkpoint)
+    base = config.base_model if is_pinned(config.base_model or "") else plan.base_model
+    return plan.updated({"base_model": base, "config": {"format_version": config.format_version}})
 
 
 def _begin(workspace: Workspace, arguments: TrainingArguments) -> None:

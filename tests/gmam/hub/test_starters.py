@@ -67,6 +67,14 @@ def test_a_letters_trimmings_are_left_alone(starter):
     assert all(part["text"].endswith((".", ",")) for part in components)
 
 
+def test_a_starter_trains_further_on_other_labels(starter, name, tmp_path):
+    gmam.train(base_model=name, train_data=tiny.corpus()[:7], output_dir=tmp_path, max_steps=1, warmup_steps=0)
+    further = gmam.load(tmp_path)
+    assert further.model.config.component_labels == ["claim", "premise"]
+    before, after = (miner.model.encoder_layers()[-1].fc2.weight for miner in (starter, further))
+    assert 0 < (after - before).abs().max() < 0.01
+
+
 def test_an_export_gives_the_same_graphs_without_this_package(starter, name, tmp_path):
     gmam.export(name, tmp_path / "model")
     code = f"""

@@ -7,10 +7,10 @@ from safetensors.torch import load_file
 
 import gmam
 from benchmarks import attention_plot, reproduce
-from gmam.training.progress import Progress
 from gmam.training.recipe import make_recipe
 from tests import tiny
 from tests.checks import assert_same_graph, assert_sound
+from tests.gmam.training.killing import train_until_killed
 
 RECIPES = Path(__file__).parents[3] / "recipes"
 TEXT = "Keep the ferry. Nurses rely on it."
@@ -29,16 +29,6 @@ def settings(kind, tiny_bases, tmp_path):
         "bf16": False,
         "max_steps": 2,
     }
-
-
-def train_until_killed(settings, step, monkeypatch):
-    def die(self, args, state, control, **kwargs):
-        if state.global_step == step:
-            raise KeyboardInterrupt
-
-    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
-        patch.setattr(Progress, "on_step_end", die)
-        gmam.train(**settings)
 
 
 def test_training_learns_a_small_corpus(settings):
@@ -170,6 +160,19 @@ def test_any_encoder_trains(family, tmp_path):
         bf16=False,
     )
     assert_sound(gmam.load(tmp_path / "model")(long["text"]), long["text"])
+
+
+@pytest.mark.parametrize("lora_rank", [0, 4])
+def test_an_adapter_trains_further_as_its_whole_model_does(settings, lora_rank, tmp_path):
+    settings |= {"tune": False, "warmup_steps": 0}
+    gmam.train(**settings, keep_adapter=True)
+    start, changed = load_file(settings["output_dir"] / "model.safetensors"), []
+    for base in (settings["output_dir"], settings["output_dir"] / "adapter"):
+        further = tmp_path / f"from-{base.name}"
+        gmam.train(**settings | {"base_model": base, "output_dir": further, "lora_rank": lora_rank})
+        weights = load_file(further / "model.safetensors")
+        changed.append({name for name in start if "backbone" in name and not torch.equal(start[name], weights[name])})
+    assert changed[0] and changed[0] == changed[1]
 
 
 def test_a_run_never_deletes_the_checkpoint_that_it_starts_from(settings):
