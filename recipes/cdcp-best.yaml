@@ -1,5 +1,5 @@
-# For accuracy on comments: cdcp-large and the default starter, as an ensemble.
-extends: cdcp-biaffine.yaml
+# For accuracy on comments: cdcp-large and cdcp-biaffine-short, as an ensemble.
+extends: cdcp-biaffine-short.yaml
 keep_adapter: false
 config:
   component_threshold: 0.3

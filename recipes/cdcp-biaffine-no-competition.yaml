@@ -1,4 +1,4 @@
-# The default starter, with each edge scored on its own.
-extends: cdcp-biaffine.yaml
+# cdcp-biaffine-short, with each edge scored on its own.
+extends: cdcp-biaffine-short.yaml
 config:
   target_competition: false

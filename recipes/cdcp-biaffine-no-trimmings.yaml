@@ -1,3 +1,3 @@
-# The default starter, trained on the comments as they are.
-extends: cdcp-biaffine.yaml
+# cdcp-biaffine-short, trained on the comments as they are.
+extends: cdcp-biaffine-short.yaml
 trimmings: 0
