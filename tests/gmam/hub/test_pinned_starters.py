@@ -12,7 +12,7 @@ from tests import tiny
 from tests.checks import assert_same_graph
 from tests.gmam.training.killing import train_until_killed
 
-SHIPPED = ["cdcp-biaffine@6a2c009e", "cdcp-gmam@ed1ba1f1"]  # add to these, and never remove one
+SHIPPED = ["cdcp-biaffine@6a2c009e", "cdcp-gmam@ed1ba1f1", "cdcp-large@1fafb1eb"]  # add, and never remove
 TEXT = "Keep the ferry. Nurses rely on it."
 
 

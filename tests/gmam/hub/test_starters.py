@@ -11,7 +11,7 @@ import gmam
 from datasets_scripts.corpora import read_corpus
 from datasets_scripts.reading import ReadOptions, read_documents
 from gmam.hub.loading import recorded_scores
-from gmam.hub.starters import STARTERS_FOLDER
+from gmam.hub.starters import STARTERS_FOLDER, starter_names
 from gmam.training.building import build_processor
 from gmam.training.recipe import make_recipe
 from tests import tiny
@@ -32,7 +32,14 @@ def starter(name):
     return gmam.load(name)
 
 
-def test_a_request_and_its_reason(starter, name):
+@pytest.fixture(scope="module", params=starter_names())
+def shipped(request):
+    """Every starter, for what depends on its weights. `starter` has one of each design."""
+    return request.param, gmam.load(request.param)
+
+
+def test_a_request_and_its_reason(shipped):
+    name, starter = shipped
     document = starter(COMMENT)
     assert [(part["start"], part["end"]) for part in document["components"]] == [(0, 35), (36, 92)]
     assert document["components"][0]["label"] == "policy"
@@ -60,7 +67,8 @@ def test_hard_texts_in_one_batch(starter):
     assert sum(len(part["text"]) for part in documents[8]["components"]) > 0.95 * len(long)
 
 
-def test_a_letters_trimmings_are_left_alone(starter):
+def test_a_letters_trimmings_are_left_alone(shipped):
+    _, starter = shipped
     text = (ROOT / "tests/samples/letter.txt").read_text()
     components = starter(text)["components"]
     assert (components[0]["start"], components[-1]["end"]) == (177, 313)
@@ -87,7 +95,8 @@ print(json.dumps(miner({COMMENT!r})))
 
 
 @needs_corpus
-def test_the_recorded_results_are_those_of_the_shipped_weights(starter, name):
+def test_the_recorded_results_are_those_of_the_shipped_weights(shipped):
+    name, starter = shipped
     gold = read_corpus("cdcp")["test"]
     recorded = list(read_documents(ROOT / f"benchmarks/results/{name}.jsonl", ReadOptions(require_text=False)))
     scores = gmam.score(gold, recorded)
