@@ -20,11 +20,13 @@ from tests.checks import assert_same_graph, assert_sound, run_without_package
 ROOT = Path(__file__).parents[3]
 COMMENT = "The city should keep the night bus. Nurses have no other way to get home after a late shift."
 needs_corpus = pytest.mark.skipif("GMAM_CORPORA" not in os.environ, reason="GMAM_CORPORA is not set")
+# For what depends on the design and not on the weights, where the large starter would only add time.
+each_design = pytest.mark.parametrize("name", ["cdcp-biaffine", "cdcp-gmam"], indirect=True)
 
 
-@pytest.fixture(scope="module")
-def name(kind):
-    return f"cdcp-{kind}"
+@pytest.fixture(scope="module", params=starter_names())
+def name(request):
+    return request.param
 
 
 @pytest.fixture(scope="module")
@@ -32,14 +34,7 @@ def starter(name):
     return gmam.load(name)
 
 
-@pytest.fixture(scope="module", params=starter_names())
-def shipped(request):
-    """Every starter, for what depends on its weights. `starter` has one of each design."""
-    return request.param, gmam.load(request.param)
-
-
-def test_a_request_and_its_reason(shipped):
-    name, starter = shipped
+def test_a_request_and_its_reason(starter, name):
     document = starter(COMMENT)
     assert [(part["start"], part["end"]) for part in document["components"]] == [(0, 35), (36, 92)]
     assert document["components"][0]["label"] == "policy"
@@ -53,6 +48,7 @@ def test_the_papers_recipes_fit_their_real_base_models(recipe):
     assert build_processor(plan, tiny.corpus()).max_length == plan.processor.get("max_length", 512)
 
 
+@each_design
 def test_hard_texts_in_one_batch(starter):
     wrapped = textwrap.fill(COMMENT, 25)
     long = " ".join([COMMENT] * 264)
@@ -67,14 +63,14 @@ def test_hard_texts_in_one_batch(starter):
     assert sum(len(part["text"]) for part in documents[8]["components"]) > 0.95 * len(long)
 
 
-def test_a_letters_trimmings_are_left_alone(shipped):
-    _, starter = shipped
+def test_a_letters_trimmings_are_left_alone(starter):
     text = (ROOT / "tests/samples/letter.txt").read_text()
     components = starter(text)["components"]
     assert (components[0]["start"], components[-1]["end"]) == (177, 313)
     assert all(part["text"].endswith((".", ",")) for part in components)
 
 
+@each_design
 def test_a_starter_trains_further_on_other_labels(starter, name, tmp_path):
     gmam.train(base_model=name, train_data=tiny.corpus()[:7], output_dir=tmp_path, max_steps=1, warmup_steps=0)
     further = gmam.load(tmp_path)
@@ -83,6 +79,7 @@ def test_a_starter_trains_further_on_other_labels(starter, name, tmp_path):
     assert 0 < (after - before).abs().max() < 0.01
 
 
+@each_design
 def test_an_export_gives_the_same_graphs_without_this_package(starter, name, tmp_path):
     gmam.export(name, tmp_path / "model")
     code = f"""
@@ -95,8 +92,7 @@ print(json.dumps(miner({COMMENT!r})))
 
 
 @needs_corpus
-def test_the_recorded_results_are_those_of_the_shipped_weights(shipped):
-    name, starter = shipped
+def test_the_recorded_results_are_those_of_the_shipped_weights(starter, name):
     gold = read_corpus("cdcp")["test"]
     recorded = list(read_documents(ROOT / f"benchmarks/results/{name}.jsonl", ReadOptions(require_text=False)))
     scores = gmam.score(gold, recorded)
