@@ -9,20 +9,9 @@ from transformers import TrainingArguments
 from gmam.training.arguments import make_arguments
 from gmam.training.building import DEFAULT_MODEL_TYPE, build_model, build_processor
 from gmam.training.data import Splits
-from gmam.training.recipe import Recipe, refuse_unknown
+from gmam.training.recipe import MEMBER_SETTINGS, Recipe, refuse_unknown
 from processing.documents import InputError
 
-# What leaves a member's data, labels and windows as the others have them.
-_OWN_SETTINGS = (
-    "base_model",
-    "trimmings",
-    "lora_rank",
-    "frozen_share",
-    "batch_tokens",
-    "average_checkpoints",
-    "config",
-    "training",
-)
 _SHARED_CONFIG = ("component_labels", "relation_labels", "segmenter", "graph_shape", "component_threshold")
 
 
@@ -41,7 +30,7 @@ def plan_members(recipe: Recipe, splits: Splits) -> dict[Path, Recipe]:
         {"training": {"push_to_hub": False}}
     )
     for changes in recipe.members:
-        refuse_unknown(changes, _OWN_SETTINGS, "setting for a member:")
+        refuse_unknown(changes, MEMBER_SETTINGS, "setting for a member:")
     plans, members = [shared.updated(changes) for changes in recipe.members], {}
     for number, plan in enumerate(plans):
         folder = Path(recipe.training["output_dir"]) / f"member-{number}"

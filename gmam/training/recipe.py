@@ -14,6 +14,17 @@ import yaml
 from processing.documents import InputError
 
 SECTIONS = ("config", "processor", "generation", "training", "search")
+# What leaves a member's data, labels and windows as the others have them.
+MEMBER_SETTINGS = (
+    "base_model",
+    "trimmings",
+    "lora_rank",
+    "frozen_share",
+    "batch_tokens",
+    "average_checkpoints",
+    "config",
+    "training",
+)
 
 
 @dataclass
@@ -120,11 +131,21 @@ def _read(path: Path, known: set[str], seen: tuple[Path, ...] = ()) -> dict[str,
         raise InputError(f"{path} is not a recipe. Training data goes after --train_data.")
     parent = settings.pop("extends", None)
     refuse_unknown(settings, known, f"setting in {path}:")
-    if parent is None:
-        return settings
     if path.resolve() in seen:
         raise InputError(f"{path} extends itself.")
-    return _merge(_read(path.parent / parent, known, (*seen, path.resolve())), settings)
+
+    def read_beside(name: Any) -> dict[str, Any]:
+        return _read(path.parent / str(name), known, (*seen, path.resolve()))
+
+    def extend_member(member: Any) -> Any:
+        if not isinstance(member, dict) or "extends" not in member:
+            return member
+        whole = read_beside(member.pop("extends"))
+        return _merge({name: whole[name] for name in MEMBER_SETTINGS if name in whole}, member)
+
+    if isinstance(settings.get("members"), list):
+        settings["members"] = [extend_member(member) for member in settings["members"]]
+    return settings if parent is None else _merge(read_beside(parent), settings)
 
 
 def _yield_to(settings: Any, changes: Mapping[str, Any]) -> Any:

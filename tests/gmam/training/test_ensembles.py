@@ -121,3 +121,14 @@ def test_a_flag_wins_over_a_members_own_setting(tmp_path):
     (tmp_path / "recipe.yaml").write_text(json.dumps({"members": members}))
     recipe = make_recipe(tmp_path / "recipe.yaml", {"base_model": "mine", "max_steps": 9})
     assert recipe.members == [{"training": {"learning_rate": 0.1}}, {"lora_rank": 4}]
+
+
+def test_a_member_extends_a_recipe_but_not_its_data(tmp_path):
+    (tmp_path / "large.yaml").write_text("corpus: aae\nbase_model: large\ntraining: {seed: 1, max_steps: 5}")
+    (tmp_path / "recipe.yaml").write_text("members: [{extends: large.yaml, training: {seed: 2}}, {}]")
+    members = make_recipe(tmp_path / "recipe.yaml").members
+    assert members == [{"base_model": "large", "training": {"seed": 2, "max_steps": 5}}, {}]
+
+    (tmp_path / "large.yaml").write_text("extends: recipe.yaml")
+    with pytest.raises(gmam.InputError, match="extends itself"):
+        make_recipe(tmp_path / "recipe.yaml")
