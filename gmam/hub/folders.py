@@ -91,6 +91,13 @@ def shrink_adapter(checkpoint: Path, folder: Path) -> None:
     for path in (ADAPTER_CONFIG, PROCESSOR_CONFIG, "config.json", "generation_config.json"):
         if (checkpoint / path).is_file():
             shutil.copyfile(checkpoint / path, folder / path)
+    share_weights(folder)
+
+
+def share_weights(folder: Path) -> None:
+    """safetensors writes files that only their owner can read, which a server running as another user can't load."""
+    for path in folder.glob("*.safetensors"):
+        shutil.copymode(folder / "config.json", path)
 
 
 def _open_pretrained(folder: Path, config: PreTrainedConfig) -> Any:

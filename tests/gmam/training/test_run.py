@@ -62,6 +62,7 @@ def test_a_lora_run_leaves_a_whole_model_and_an_equal_adapter(settings, bf16):
     assert {weight.dtype for weight in load_file(folder / "adapter" / "adapter_model.safetensors").values()} == {
         torch.float16
     }
+    assert {path.stat().st_mode for path in folder.rglob("*.safetensors")} == {(folder / "run.json").stat().st_mode}
     whole, adapter = gmam.load(folder), gmam.load(folder / "adapter")
     assert_same_graph(whole(TEXT, threshold=0), adapter(TEXT, threshold=0))
 
