@@ -19,6 +19,7 @@ class ArgumentMiningConfig(PreTrainedConfig):
         link_threshold, given_spans_threshold: The least score of a link, end to end and with spans given.
         component_threshold: The least score of a component that the model found. Half the component F1 gives the
             best F1, but 0 leaves no argument out for being hard to type or to bound.
+        span_penalty: What a segmenter pays for each span, in log-odds. More gives fewer, longer spans.
         calibration: A slope and an offset for each of `boundary`, `label` and `link` probabilities.
     """
 
@@ -33,6 +34,7 @@ class ArgumentMiningConfig(PreTrainedConfig):
     link_threshold: float = 0.0
     given_spans_threshold: float = 0.0
     component_threshold: float = 0.0
+    span_penalty: float = 0.0
     calibration: dict[str, list[float]] = field(default_factory=dict)
 
     def __post_init__(self, **kwargs: Any) -> None:

@@ -12,7 +12,7 @@ from .base_config import ArgumentMiningConfig
 
 
 class BiaffineConfig(ArgumentMiningConfig):
-    """The defaults are the starter's. recipes/cdcp-biaffine-paper.yaml has those of Morio et al. (2020).
+    """The defaults give the starter's layers. recipes/cdcp-biaffine-paper.yaml has those of Morio et al. (2020).
 
     Args:
         word_features: `encoder` (its top layer, tuned), `layer_mix` (frozen, under a learned mix of its

@@ -19,6 +19,7 @@ def propose_graphs(
     word_ends: Tensor,
     spans: Tensor | None,
     word_places: Tensor | None,
+    span_penalty: float,
 ) -> list[Graph]:
     if spans is None and not parsers[0].config.finds_spans:
         raise ValueError("This model has no segmenter, so it needs given spans.")
@@ -28,7 +29,7 @@ def propose_graphs(
     if spans is None:
         counts = (word_starts >= 0).sum(dim=1)
         moves = _mean([parser.segmenter(states, counts) for parser, states in zip(parsers, words, strict=True)])
-        spans, boundary_scores = decode_spans(moves, counts)
+        spans, boundary_scores = decode_spans(moves, counts, span_penalty)
     else:
         boundary_scores = [[1.0] * count for count in (spans[..., 0] >= 0).sum(dim=1).tolist()]
 

@@ -178,7 +178,8 @@ class BiaffineForArgumentMining(ArgumentMiningModel):
         num_beams: int | None,
         word_places: Tensor | None = None,
     ) -> list[Graph]:
-        return propose_graphs([self], input_ids, attention_mask, word_starts, word_ends, spans, word_places)
+        batch = input_ids, attention_mask, word_starts, word_ends, spans, word_places
+        return propose_graphs([self], *batch, self.config.span_penalty)
 
     def count_targets(self, batch: Mapping[str, Tensor]) -> dict[str, Tensor]:
         return dict.fromkeys(self.config.loss_weights, (batch["span_labels"] >= 0).sum())
@@ -263,7 +264,8 @@ class BiaffineEnsembleForArgumentMining(ArgumentMiningModel):
         num_beams: int | None,
         word_places: Tensor | None = None,
     ) -> list[Graph]:
-        return propose_graphs(list(self.members), input_ids, attention_mask, word_starts, word_ends, spans, word_places)
+        batch = input_ids, attention_mask, word_starts, word_ends, spans, word_places
+        return propose_graphs(list(self.members), *batch, self.config.span_penalty)
 
 
 BiaffineForArgumentMining.register_for_auto_class("AutoModel")

@@ -263,7 +263,8 @@ class GMAMForArgumentMining(ArgumentMiningModel, GenerationMixin):
 
         words = pool_words(encoding.last_hidden_state, word_starts, word_ends)
         if spans is None:
-            spans, boundaries = decode_spans(self.tagger.segmenter(words, word_counts), word_counts)
+            moves = self.tagger.segmenter(words, word_counts)
+            spans, boundaries = decode_spans(moves, word_counts, self.config.span_penalty)
         else:
             boundaries = [[1.0] * count for count in (spans[..., 0] >= 0).sum(dim=1).tolist()]
         if self.config.tagger:

@@ -59,8 +59,12 @@ def segmentation_loss(scores: Tensor, word_counts: Tensor, spans: Tensor) -> Ten
     return steps[:, 0, _OUTSIDE, _OUTSIDE].sum() - gold
 
 
-def decode_spans(scores: Tensor, word_counts: Tensor) -> tuple[Tensor, list[list[float]]]:
-    """The spans of each best path, (batch, spans, 2) padded with -1, and each span's marginal probability."""
+def decode_spans(scores: Tensor, word_counts: Tensor, penalty: float) -> tuple[Tensor, list[list[float]]]:
+    """The spans of each best path, (batch, spans, 2) padded with -1, and each span's marginal probability.
+
+    Each span costs its path `penalty`.
+    """
+    scores = scores - scores.new_tensor([penalty * (move in (BEGIN, SPLIT)) for move in range(len(_STATES))])
     rows = [row[: count + 1] for row, count in zip(scores.tolist(), word_counts.tolist(), strict=True)]
     found = [_viterbi(row) for row in rows]
     width = max(1, *map(len, found))

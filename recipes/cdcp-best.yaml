@@ -5,4 +5,5 @@ config:
   component_threshold: 0.3
 members:
   - extends: cdcp-large.yaml
+    config: {span_penalty: 1.0}
   - {}

@@ -7,6 +7,8 @@ frozen_share: 0.17
 average_checkpoints: 5
 keep_adapter: true
 license: apache-2.0
+config:
+  span_penalty: 1.0
 training:
   num_train_epochs: 8
   learning_rate: 8e-4

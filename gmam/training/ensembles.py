@@ -12,7 +12,14 @@ from gmam.training.data import Splits
 from gmam.training.recipe import MEMBER_SETTINGS, Recipe, refuse_unknown
 from processing.documents import InputError
 
-_SHARED_CONFIG = ("component_labels", "relation_labels", "segmenter", "graph_shape", "component_threshold")
+_SHARED_CONFIG = (
+    "component_labels",
+    "relation_labels",
+    "segmenter",
+    "graph_shape",
+    "component_threshold",
+    "span_penalty",
+)
 
 
 def plan_members(recipe: Recipe, splits: Splits) -> dict[Path, Recipe]:

@@ -35,20 +35,22 @@ def every_tagging(scores, words):
     return found
 
 
+@pytest.mark.parametrize("penalty", [0.0, 1.5])
 @pytest.mark.parametrize("seed", range(6))
-def test_the_segmenter_equals_enumeration(seed):
+def test_the_segmenter_equals_enumeration(seed, penalty):
     torch.manual_seed(seed)
     scores, counts = 2 * torch.randn(3, 7, 5), torch.tensor([6, 1, 4])
-    spans, probabilities = decode_spans(scores, counts)
+    spans, probabilities = decode_spans(scores, counts, penalty)
     expected_loss = 0
     for row, words in enumerate(counts.tolist()):
-        taggings = every_tagging(scores[row], words)
+        plain = every_tagging(scores[row], words)
+        taggings = {tagging: score - penalty * len(tagging) for tagging, score in plain.items()}
         best = max(taggings, key=taggings.get)
         assert tuple(tuple(span) for span in spans[row].tolist() if span[0] >= 0) == best
         chances = dict(zip(taggings, torch.stack(list(taggings.values())).softmax(dim=0).tolist(), strict=True))
         marginals = [sum(chance for tagging, chance in chances.items() if span in tagging) for span in best]
         assert probabilities[row] == pytest.approx(marginals, abs=1e-5)
-        expected_loss -= torch.tensor(chances[best]).log()
+        expected_loss -= plain[best] - torch.stack(list(plain.values())).logsumexp(dim=0)
     assert segmentation_loss(scores, counts, spans).item() == pytest.approx(expected_loss.item(), abs=1e-4)
 
 

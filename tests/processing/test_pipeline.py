@@ -78,6 +78,13 @@ def test_a_component_threshold_drops_weaker_components_with_their_links_but_no_g
     assert len(strict(GIVEN, given_spans=True)["components"]) == len(GIVEN["components"])
 
 
+def test_a_span_penalty_finds_fewer_components_but_keeps_given_ones(kind):
+    text = " ".join(tiny.CLAIMS + tiny.SUPPORTS)
+    eager, wary = (tiny.pipeline(kind, span_penalty=penalty) for penalty in (-20.0, 20.0))
+    assert len(wary(text)["components"]) < len(eager(text)["components"])
+    assert wary(GIVEN, given_spans=True) == eager(GIVEN, given_spans=True)
+
+
 def test_given_spans_come_back_exactly_with_types_and_links(pipeline):
     text = "Keep the ferry. Nurses rely on it. " + "Far away. " * 40
     spans = [
