@@ -32,7 +32,26 @@ class BiaffineOutput(ArgumentMiningOutput):
     label_logits: Any = None
 
 
-class BiaffineForArgumentMining(ArgumentMiningModel):
+class _BiaffineModel(ArgumentMiningModel):
+    def parsers(self) -> list[nn.Module]:
+        """Those whose scores are averaged."""
+        return [self]
+
+    def propose(
+        self,
+        input_ids: Tensor,
+        attention_mask: Tensor,
+        word_starts: Tensor,
+        word_ends: Tensor,
+        spans: Tensor | None,
+        num_beams: int | None,
+        word_places: Tensor | None = None,
+    ) -> list[Graph]:
+        batch = input_ids, attention_mask, word_starts, word_ends, spans, word_places
+        return propose_graphs(self.parsers(), *batch, self.config.span_penalty)
+
+
+class BiaffineForArgumentMining(_BiaffineModel):
     config_class = BiaffineConfig
     default_base_model = "facebook/bart-base"
     label_weights = ("type_classifier.3.", "label_scorer.biaffine.")
@@ -168,19 +187,6 @@ class BiaffineForArgumentMining(ArgumentMiningModel):
         encoders = {"type": self.type_encoder, "edge": getattr(self, "edge_encoder", self.type_encoder)}
         return {task: encoder.attention.weights(words, spans) for task, encoder in encoders.items()}
 
-    def propose(
-        self,
-        input_ids: Tensor,
-        attention_mask: Tensor,
-        word_starts: Tensor,
-        word_ends: Tensor,
-        spans: Tensor | None,
-        num_beams: int | None,
-        word_places: Tensor | None = None,
-    ) -> list[Graph]:
-        batch = input_ids, attention_mask, word_starts, word_ends, spans, word_places
-        return propose_graphs([self], *batch, self.config.span_penalty)
-
     def count_targets(self, batch: Mapping[str, Tensor]) -> dict[str, Tensor]:
         return dict.fromkeys(self.config.loss_weights, (batch["span_labels"] >= 0).sum())
 
@@ -244,7 +250,7 @@ class BiaffineForArgumentMining(ArgumentMiningModel):
         return in_text.index_put((rows[mask], positions[mask]), states[mask])
 
 
-class BiaffineEnsembleForArgumentMining(ArgumentMiningModel):
+class BiaffineEnsembleForArgumentMining(_BiaffineModel):
     """Several parsers with one tokenizer and one set of labels. Their scores are averaged, then decoded once."""
 
     config_class = BiaffineEnsembleConfig
@@ -254,18 +260,8 @@ class BiaffineEnsembleForArgumentMining(ArgumentMiningModel):
         self.members = nn.ModuleList(members or map(BiaffineForArgumentMining, config.member_configs()))
         self.post_init()
 
-    def propose(
-        self,
-        input_ids: Tensor,
-        attention_mask: Tensor,
-        word_starts: Tensor,
-        word_ends: Tensor,
-        spans: Tensor | None,
-        num_beams: int | None,
-        word_places: Tensor | None = None,
-    ) -> list[Graph]:
-        batch = input_ids, attention_mask, word_starts, word_ends, spans, word_places
-        return propose_graphs(list(self.members), *batch, self.config.span_penalty)
+    def parsers(self) -> list[nn.Module]:
+        return list(self.members)
 
 
 BiaffineForArgumentMining.register_for_auto_class("AutoModel")
