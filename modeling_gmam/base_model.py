@@ -1,7 +1,10 @@
 """The interface that the trainer and the pipeline use, whichever model they have."""
 
+import os
+import shutil
 from collections.abc import Mapping
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any, ClassVar
 
 import torch
@@ -71,6 +74,10 @@ class ArgumentMiningModel(PreTrainedModel):
         """Spans and candidate links, with the model's raw probabilities."""
         raise NotImplementedError
 
+    def save_pretrained(self, save_directory: str | os.PathLike[str], *args: Any, **kwargs: Any) -> None:
+        super().save_pretrained(save_directory, *args, **kwargs)
+        share_weights(Path(save_directory))
+
     def count_targets(self, batch: Mapping[str, Tensor]) -> dict[str, Tensor]:
         """What each of `loss_sums` is divided by. A trainer adds these up over all batches of a step."""
         raise NotImplementedError
@@ -123,3 +130,9 @@ class ArgumentMiningModel(PreTrainedModel):
             targets = best_forest({(link.source, link.target): link.score - threshold for link in links})
             links = [link for link in links if targets.get(link.source) == link.target]
         return Graph(spans, links)
+
+
+def share_weights(folder: Path) -> None:
+    """safetensors writes files that only their owner can read, which a server running as another user can't load."""
+    for path in folder.glob("*.safetensors"):
+        shutil.copymode(folder / "config.json", path)

@@ -8,7 +8,7 @@ from typing import Any
 
 from datasets_scripts.files import atomic_path
 from gmam.hub.cards import write_card
-from gmam.hub.folders import open_model, share_weights
+from gmam.hub.folders import open_model
 from gmam.hub.loading import RUN_FILE
 from gmam.hub.publishing import upload
 from gmam.hub.starters import find_model
@@ -49,6 +49,5 @@ def save_standalone(model: Any, processor: Any, folder: Path, location: str) -> 
         model.config.base_model = Path(model.config.base_model).name
     model.config.text_config.name_or_path = ""
     model.save_pretrained(folder)
-    share_weights(folder)
     processor.save_pretrained(str(folder))
     write_card(folder, model.config, processor.max_length, location)

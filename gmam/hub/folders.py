@@ -15,7 +15,7 @@ from transformers.utils.logging import get_verbosity, set_verbosity
 from gmam.hub.registry import MODELS
 from gmam.hub.starters import find_base
 from modeling_gmam.base_config import ArgumentMiningConfig
-from modeling_gmam.base_model import ArgumentMiningModel
+from modeling_gmam.base_model import ArgumentMiningModel, share_weights
 from processing.documents import InputError
 from processing.processor import ArgumentMiningProcessor
 
@@ -92,12 +92,6 @@ def shrink_adapter(checkpoint: Path, folder: Path) -> None:
         if (checkpoint / path).is_file():
             shutil.copyfile(checkpoint / path, folder / path)
     share_weights(folder)
-
-
-def share_weights(folder: Path) -> None:
-    """safetensors writes files that only their owner can read, which a server running as another user can't load."""
-    for path in folder.glob("*.safetensors"):
-        shutil.copymode(folder / "config.json", path)
 
 
 def _open_pretrained(folder: Path, config: PreTrainedConfig) -> Any:

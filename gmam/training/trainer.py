@@ -25,6 +25,7 @@ from gmam.training.batches import EpochBatches
 from gmam.training.recipe import refuse_unknown
 from gmam.training.tuning import best_threshold, finish_on_dev, predict_all_links, score_at
 from gmam.training.workspace import delete_checkpoint, finished_checkpoints
+from modeling_gmam.base_model import share_weights
 from processing.documents import Document
 from processing.pipeline import ArgumentMiningPipeline
 
@@ -203,6 +204,7 @@ class ArgumentMiningTrainer(Trainer):
         (folder / TRAINING_ARGS_NAME).unlink(missing_ok=True)
         if self.parser is not self.model:
             save_settings(self.parser, folder)
+            share_weights(folder)
 
 
 class _EpochStart(TrainerCallback):

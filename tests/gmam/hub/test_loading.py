@@ -36,6 +36,10 @@ def test_the_auto_classes_open_a_saved_model(tiny_folder):
     )
 
 
+def test_saved_weights_are_as_readable_as_the_files_beside_them(tiny_folder):
+    assert (tiny_folder / "model.safetensors").stat().st_mode == (tiny_folder / "config.json").stat().st_mode
+
+
 def test_a_newer_format_is_refused_by_name(tiny_folder, tmp_path):
     folder = shutil.copytree(tiny_folder, tmp_path / "newer")
     config = json.loads((folder / "config.json").read_text())

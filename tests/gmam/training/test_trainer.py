@@ -39,6 +39,7 @@ def test_only_the_writing_rank_saves_an_adapters_settings(writes, tmp_path, monk
     monkeypatch.setattr(TrainingArguments, "should_save", writes)
     trainer.save_model(str(tmp_path / "saved"))
     assert (tmp_path / "saved/config.json").exists() == writes
+    assert len({path.stat().st_mode for path in tmp_path.glob("saved/*")}) == int(writes)
 
 
 def test_accelerate_launch_does_not_leave_one_thread(tmp_path):
