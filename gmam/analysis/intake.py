@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from datasets_scripts.reading import ReadOptions, read_documents
-from gmam.analysis.screening import NOT_ENGLISH, screen
+from gmam.analysis.screening import screen
 from gmam.analysis.submissions import why_unread
 from processing.documents import Document, InputError
 
@@ -15,7 +15,9 @@ logger = logging.getLogger(__name__)
 class Intake:
     """An input with any component in it counts as predictions, and is not predicted again."""
 
-    def __init__(self, inputs: Sequence[str], options: ReadOptions, attachments: Path | None = None) -> None:
+    def __init__(
+        self, inputs: Sequence[str], options: ReadOptions, attachments: Path | None = None, any_language: bool = False
+    ) -> None:
         self.failed = 0
         rows: list[Document] = []
         self._predicted: dict[str, Document] = {}
@@ -29,11 +31,7 @@ class Intake:
         self.has_predictions = bool(self._predicted)
         if attachments:  # They are read afresh, so those that came with the predictions would be doubled.
             rows = [row for row in rows if "attached_to" not in row.get("meta", {})]
-        self.documents = list(screen(rows, attachments, logger.warning))
-
-    def accept_any_language(self) -> None:
-        for document in self.documents:
-            document["flags"] = [flag for flag in document.get("flags", ()) if flag != NOT_ENGLISH]
+        self.documents = list(screen(rows, attachments, logger.warning, any_language=any_language))
 
     @property
     def unpredicted(self) -> list[Document]:

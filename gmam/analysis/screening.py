@@ -19,20 +19,24 @@ def screen(
     documents: Iterable[Document],
     attachments: Path | None = None,
     on_error: Callable[[InputError], None] | None = None,
+    *,
+    any_language: bool = False,
 ) -> Iterator[Document]:
     """Yield each document with its flags, then one more document for each of its files in `attachments`.
 
     An attachment's id is `ROW/FILE`, and its `meta` is the row's, plus `attached_to` and `attachment`.
     A file that can't be read goes to `on_error`, or is raised if there is none.
+    With `any_language`, no text is flagged `not-english`, even one that came with that flag.
     """
     folder = AttachmentFolder(Path(attachments)) if attachments else None
     for document in documents:
         row = row_id(document)
         paths = folder.claim(row) if folder else []
-        yield _flag(document, has_files=bool(paths))
+        yield _flag(document, any_language, has_files=bool(paths))
         if folder:
             for path in paths:
-                yield from map(_flag, folder.read(path, document, row, on_error or _raise))
+                for attached in folder.read(path, document, row, on_error or _raise):
+                    yield _flag(attached, any_language)
     if folder and folder.unmatched:
         logger.warning(
             f"{attachments}: {len(folder.unmatched):,} file(s) match no id and were not read, such as "
@@ -50,14 +54,17 @@ def row_id(document: Document) -> str:
     return document.get("id") or ""
 
 
-def _flag(document: Document, has_files: bool = False) -> Document:
+def _flag(document: Document, any_language: bool, has_files: bool = False) -> Document:
+    flags = document.get("flags") or []
+    if any_language and NOT_ENGLISH in flags:
+        flags = [flag for flag in flags if flag != NOT_ENGLISH]
+        document = {**document, "flags": flags}
     if only_points_to_files(document) or (has_files and not document["text"].strip()):
         flag = ATTACHMENT_ONLY
-    elif document["text"].strip() and is_not_english(document["text"]):
+    elif not any_language and document["text"].strip() and is_not_english(document["text"]):
         flag = NOT_ENGLISH
     else:
         return document
-    flags = document.get("flags") or []
     return document if flag in flags else {**document, "flags": [*flags, flag]}
 
 

@@ -34,7 +34,7 @@ logger = logging.getLogger(__name__)
 
 _FLAG_NOTICES = {
     "attachment-only": "only point to attached files; --attachments DIR reads those",
-    "not-english": "don't look like English, which is all that the starters know",
+    "not-english": "don't look like English, which is all that the starters know; --any-language is for other models",
 }
 
 
@@ -52,6 +52,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     model.add_argument("--threshold", type=float, metavar="P", help="drop links that score below P, from 0 to 1")
     model.add_argument("--given-spans", action="store_true", help="type and link the input's own components")
+    model.add_argument("--any-language", action="store_true", help="don't flag texts that aren't English")
     model.add_argument("--num-beams", type=int, metavar="N", help="the beam width of a model that generates")
     model.add_argument("--precision", choices=["float32", "bfloat16", "int8", "fast"], default="float32")
     model.add_argument(
@@ -135,7 +136,7 @@ def _read(
     if inputs:
         documents = itertools.chain(documents, read_documents(inputs, read_options(arguments), on_error))
     flags: Counter[str] = Counter()
-    for document in screen(documents, arguments.attachments, on_error):
+    for document in screen(documents, arguments.attachments, on_error, any_language=arguments.any_language):
         flags.update(document.get("flags", ()))
         yield document
     for flag, notice in _FLAG_NOTICES.items():

@@ -67,9 +67,7 @@ def run(arguments: argparse.Namespace) -> None:
     with ExitStack() as stack:
         # Whatever can be refused is refused before the models run.
         streams = {kind: stack.enter_context(open_output(path)) for kind, path in destinations.items()}
-        intake = Intake(arguments.inputs, read_options(arguments), arguments.attachments)
-        if arguments.any_language:
-            intake.accept_any_language()
+        intake = Intake(arguments.inputs, read_options(arguments), arguments.attachments, arguments.any_language)
         group_by = arguments.group_by and find_column(intake.documents, arguments.group_by, "--group-by")
         copies_column: str | None
         if arguments.copies_column:

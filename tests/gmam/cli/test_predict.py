@@ -31,6 +31,18 @@ def test_strings_files_and_standard_input_give_the_same_graph(run_gmam, tiny_fol
         assert_same_graph(document, documents[0])
 
 
+def test_another_language_is_flagged_unless_the_model_is_said_to_know_it(run_gmam, tiny_folder, tmp_path):
+    text = "Die Gemeinde sollte das Hallenbad erhalten, weil dort viele Kinder schwimmen lernen."
+    _, flagged, errors = run_gmam("predict", "--text", text, "--model", tiny_folder)
+    assert parse(flagged)[0]["flags"] == ["not-english"] and "--any-language" in errors[0]
+
+    (tmp_path / "flagged.jsonl").write_text(flagged)
+    _, out, errors = run_gmam(
+        "predict", tmp_path / "flagged.jsonl", "--text", text, "--model", tiny_folder, "--any-language"
+    )
+    assert [document.get("flags", []) for document in parse(out)] == [[], []] and not errors
+
+
 @pytest.mark.parametrize(
     ("content", "flags", "message"),
     [
