@@ -6,7 +6,7 @@ import torch
 from safetensors.torch import load_file
 
 import gmam
-from benchmarks import attention_plot, reproduce
+from benchmarks import attention_plot, decoding_choices, reproduce
 from gmam.training.recipe import make_recipe
 from tests import tiny
 from tests.checks import assert_same_graph, assert_sound
@@ -274,6 +274,17 @@ def test_the_command_takes_any_setting_as_a_flag(run_gmam, corpus_file, tiny_bas
     config = json.loads((tmp_path / "config.json").read_text())
     assert (config["graph_shape"], config["component_labels"]) == ("forest", ["premise", "these"])
     assert json.loads((tmp_path / "run.json").read_text())["recipe"]["training"]["learning_rate"] == 0.001
+
+
+def test_a_decoding_choice_is_scored_and_then_undone():
+    pipeline, dev = tiny.pipeline("gmam", tagger=True, tune_none_penalty=True), tiny.corpus()[:2]
+    config, seen = pipeline.model.config, set()
+    before = config.to_dict()
+    pipeline.model.tagger.segmenter.register_forward_hook(lambda *_: seen.add(config.none_penalty))
+    scores = decoding_choices.scores_with(pipeline, dev, {"span_penalty": 1e6, "none_penalty": 0.5})
+    assert scores["component_recall"] == 0 and seen == {0.5} and config.to_dict() == before
+    with pytest.raises(gmam.InputError, match="span_penalty"):
+        decoding_choices.scores_with(pipeline, dev, {"span_penaltie": 1})
 
 
 def test_the_research_scripts_run(corpus_file, tiny_bases, tmp_path, capsys):
