@@ -25,6 +25,9 @@ def load_for_this_process(folder: Path, device: str | None, **options: Any) -> A
     if process_count() > 1:
         from accelerate import PartialState
 
+        from gmam.processes import leave_group_at_exit
+
+        leave_group_at_exit()
         device = str(PartialState(cpu=device == "cpu" or not has_accelerator()).device)
     return load(folder, device=device, **options)
 

@@ -16,6 +16,7 @@ from gmam.hardware import reuse_freed_memory, use_every_core
 from gmam.hub.folders import open_config
 from gmam.hub.loading import RUN_FILE
 from gmam.hub.starters import is_pinned
+from gmam.processes import leave_group_at_exit
 from gmam.training.arguments import fit_schedule, make_arguments
 from gmam.training.building import build_model, build_processor, choose_trainable
 from gmam.training.data import Data, Splits, load_splits
@@ -54,6 +55,7 @@ def train(
         raise InputError("Say where the model goes: --output_dir DIR.")
     use_every_core()
     reuse_freed_memory()
+    leave_group_at_exit()
     run = partial(_run, splits=load_splits(plan, train_data, eval_data), overwrite=overwrite)
     return search(plan, partial(run, reuse=True)) if plan.search else run(plan)
 
