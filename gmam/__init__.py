@@ -21,6 +21,7 @@ _HOMES = {
     "from_dataset": "datasets_scripts.arrow",
     "to_networkx": "datasets_scripts.graphs",
     "render": "gmam.report.view",
+    "load_general": "datasets_scripts.corpora",
     "load_cdcp": "datasets_scripts.corpora",
     "load_aae": "datasets_scripts.corpora",
     "InputError": "processing.documents",

@@ -30,6 +30,7 @@ class ArgumentMiningProcessor(ProcessorMixin):
             reads the whole, is told each word's place, and links components only within a paragraph.
         skip_title: With paragraphs, leave out the first one of a text that has several.
         max_length: The longest window, in subwords.
+        lower_case: Read every text in lower case, so that capitals can't change its graph.
     """
 
     tokenizer: PreTrainedTokenizerBase
@@ -42,6 +43,7 @@ class ArgumentMiningProcessor(ProcessorMixin):
         unit: str = "document",
         skip_title: bool = False,
         max_length: int = 512,
+        lower_case: bool = False,
     ) -> None:
         if unit not in UNITS:
             raise InputError(f"The unit must be one of {', '.join(UNITS)}, not {unit!r}.")
@@ -51,6 +53,7 @@ class ArgumentMiningProcessor(ProcessorMixin):
         self.unit = unit
         self.skip_title = skip_title
         self.max_length = max_length
+        self.lower_case = lower_case
         probe = tokenizer("a", return_special_tokens_mask=True)
         special = probe["special_tokens_mask"]
         self._prefix = probe["input_ids"][: special.index(0)]
@@ -147,7 +150,9 @@ class ArgumentMiningProcessor(ProcessorMixin):
         return result
 
     def _split(self, text: str, *, skip_title: bool) -> tuple[list[Word], list[Window]]:
-        token_ids, words = split_words(check_text(text), self.tokenizer, show_breaks=UNITS[self.unit])
+        token_ids, words = split_words(
+            check_text(text), self.tokenizer, show_breaks=UNITS[self.unit], lower_case=self.lower_case
+        )
         units = split_paragraphs(words) if self.unit == "paragraph" else [words]
         places = list(find_places(words)) if self.unit == IN_CONTEXT else []
         if skip_title and len(units) > 1:

@@ -25,11 +25,11 @@ class Word:
 
 
 def split_words(
-    text: str, tokenizer: "PreTrainedTokenizerBase", *, show_breaks: Breaks = "unpunctuated"
+    text: str, tokenizer: "PreTrainedTokenizerBase", *, show_breaks: Breaks = "unpunctuated", lower_case: bool = False
 ) -> tuple[list[int], list[Word]]:
     """The text's subword ids, without special tokens, and its words. Atoms that share a subword are one word."""
     atoms = split_atoms(text)
-    model_text, atom_ends = _join(atoms, show_breaks)
+    model_text, atom_ends = _join(atoms, show_breaks, lower_case)
     encoding = tokenizer(
         model_text,
         add_special_tokens=False,
@@ -64,7 +64,7 @@ def split_words(
     return encoding["input_ids"], words
 
 
-def _join(atoms: list[Atom], show_breaks: Breaks) -> tuple[str, list[int]]:
+def _join(atoms: list[Atom], show_breaks: Breaks, lower_case: bool) -> tuple[str, list[int]]:
     """The text that the tokenizer reads, and where each atom ends in it.
 
     If a break shows only where no punctuation marks it, rewrapping a text never changes its graph.
@@ -72,12 +72,13 @@ def _join(atoms: list[Atom], show_breaks: Breaks) -> tuple[str, list[int]]:
     pieces: list[str] = []
     ends, length = [], 0
     for atom in atoms:
+        word = atom.text.casefold() if lower_case else atom.text
         is_shown = show_breaks == "all" or (show_breaks == "unpunctuated" and not atom.follows_sentence_end)
         if is_shown and pieces and atom.gap == Gap.BREAK:
-            pieces.append("\n" + atom.text)
+            pieces.append("\n" + word)
         else:
             # The first word gets a space too, so that it has the same subwords as in any later window.
-            pieces.append(atom.text if pieces and atom.gap == Gap.NONE else " " + atom.text)
+            pieces.append(word if pieces and atom.gap == Gap.NONE else " " + word)
         length += len(pieces[-1])
         ends.append(length)
     return "".join(pieces), ends

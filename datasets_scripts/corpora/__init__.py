@@ -1,5 +1,5 @@
-"""The benchmark corpora: CDCP and Argument Annotated Essays."""
+"""The corpora: the project's own general one, CDCP, and Argument Annotated Essays."""
 
-from datasets_scripts.corpora.loading import CORPORA, SPLITS, load_aae, load_cdcp, read_corpus
+from datasets_scripts.corpora.loading import CORPORA, SPLITS, load_aae, load_cdcp, load_general, read_corpus
 
-__all__ = ["CORPORA", "SPLITS", "load_aae", "load_cdcp", "read_corpus"]
+__all__ = ["CORPORA", "SPLITS", "load_aae", "load_cdcp", "load_general", "read_corpus"]

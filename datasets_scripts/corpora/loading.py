@@ -7,26 +7,35 @@ from typing import TYPE_CHECKING
 from datasets_scripts.corpora.aae import AAE
 from datasets_scripts.corpora.archives import collect_files
 from datasets_scripts.corpora.cdcp import CDCP
+from datasets_scripts.corpora.corpus import Corpus
 from datasets_scripts.corpora.dev_split import split_off_dev
+from datasets_scripts.corpora.general import GENERAL_CORPORA, read_general
 from datasets_scripts.corpora.sources import download, find_local
 from processing.documents import Document, InputError
 
 if TYPE_CHECKING:
     from datasets import DatasetDict
 
-CORPORA = {"cdcp": CDCP, "aae": AAE}
+PUBLISHED = {"cdcp": CDCP, "aae": AAE}
+CORPORA = (*GENERAL_CORPORA, *PUBLISHED)
 SPLITS = ("train", "dev", "test")
 
 
 def read_corpus(name: str, source: str | Path | None = None) -> dict[str, list[Document]]:
-    """Return train, dev and test, each sorted by id. Dev is a fixed 15% of the publishers' train.
+    """Return train, dev and test, each sorted by id.
 
-    `source` is the corpus's archive or its unpacked folder. Without one, the corpus is looked for in the
-    folder that `GMAM_CORPORA` names, and then downloaded.
+    `source` is a published corpus's archive or its unpacked folder, or the folder with the general corpus's public
+    texts. Without one, they are looked for in the folder that `GMAM_CORPORA` names.
     """
     if name not in CORPORA:
         raise InputError(f"there is no corpus {name!r}. Choose from {', '.join(CORPORA)}.")
-    corpus = CORPORA[name]
+    if name in PUBLISHED:
+        return _read_published(PUBLISHED[name], source)
+    return {split: read_general(name, split, source) for split in SPLITS}
+
+
+def _read_published(corpus: Corpus, source: str | Path | None) -> dict[str, list[Document]]:
+    """Downloaded if it isn't on this machine. Dev is a fixed 15% of the publishers' train."""
     path = Path(source).expanduser() if source else find_local(corpus) or download(corpus)
     remedy = f"Give {corpus.archive_name}, or its unpacked folder, from {corpus.url}."
     if not path.exists():
@@ -43,6 +52,11 @@ def read_corpus(name: str, source: str | Path | None = None) -> dict[str, list[D
             )
     train, dev = split_off_dev(sorted(splits["train"], key=itemgetter("id")), corpus.copies)
     return {"train": train, "dev": dev, "test": sorted(splits["test"], key=itemgetter("id"))}
+
+
+def load_general(source: str | Path | None = None, *, multilingual: bool = False) -> "DatasetDict":
+    """The general corpus's English texts, or with `multilingual` all of them. See `read_corpus` for `source`."""
+    return _load("multilingual" if multilingual else "general", source)
 
 
 def load_cdcp(source: str | Path | None = None) -> "DatasetDict":

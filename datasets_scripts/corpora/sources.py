@@ -17,11 +17,16 @@ logger = logging.getLogger(__name__)
 TIMEOUT_SECONDS = 30
 
 
+def corpora_folder() -> Path | None:
+    folder = os.environ.get("GMAM_CORPORA")
+    return Path(folder).expanduser() if folder else None
+
+
 def find_local(corpus: Corpus) -> Path | None:
     """The archive, or its unpacked folder, in the folder that `GMAM_CORPORA` names."""
-    if not (folder := os.environ.get("GMAM_CORPORA")):
+    if not (folder := corpora_folder()):
         return None
-    archive = Path(folder).expanduser() / corpus.archive_name
+    archive = folder / corpus.archive_name
     candidates = (archive, archive.with_suffix(""), archive.with_name(corpus.title.lower()))
     return next((path for path in candidates if path.exists()), None)
 

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from torch import Tensor
 from torch.utils.data import Dataset
 
+from gmam.training.slips import retype
 from gmam.training.trimmings import dress
 from processing.documents import Document, InputError
 from processing.processor import ArgumentMiningProcessor
@@ -18,7 +19,8 @@ _LENGTH_NOISE = 0.05  # varies a text's batch-mates from epoch to epoch
 class EpochBatches(Dataset[dict[str, Tensor]]):
     """Items are whole batches: about `batch_tokens` subwords of like length, or else `batch_size` shuffled windows.
 
-    Each epoch, a share `trimmings` of the documents is dressed in letterheads, greetings and the like.
+    Each epoch, a share `trimmings` of the documents is dressed in letterheads, greetings and the like, and a share
+    `slips` is retyped carelessly.
     """
 
     def __init__(
@@ -30,12 +32,13 @@ class EpochBatches(Dataset[dict[str, Tensor]]):
         batch_size: int,
         processes: int = 1,
         trimmings: float = 0.0,
+        slips: float = 0.0,
         seed: int = 0,
     ) -> None:
         if trimmings and processor.unit != "document":
             raise InputError("Trimmings break paragraphs, which would cut links under this unit: set trimmings to 0.")
         self.documents, self.processor = documents, processor
-        self.by_length, self.trimmings, self.seed = batch_tokens is not None, trimmings, seed
+        self.by_length, self.trimmings, self.slips, self.seed = batch_tokens is not None, trimmings, slips, seed
         self.windows = [processor.encode_gold(document)[0] for document in documents]
         lengths = [len(window.input_ids) for windows in self.windows for window in windows]
         if len(lengths) < processes:
@@ -54,8 +57,11 @@ class EpochBatches(Dataset[dict[str, Tensor]]):
         rng = random.Random(f"{self.seed}/{epoch}")
         windows: list[Window] = []
         for document, plain in zip(self.documents, self.windows, strict=True):
-            dressed = self.processor.encode_gold(dress(document, rng))[0] if rng.random() < self.trimmings else []
-            windows += dressed if len(dressed) >= len(plain) else plain
+            varied = dress(document, rng) if rng.random() < self.trimmings else document
+            if self.slips and rng.random() < self.slips:
+                varied = retype(varied, rng)
+            own = plain if varied is document else self.processor.encode_gold(varied)[0]
+            windows += own if len(own) >= len(plain) else plain
         rng.shuffle(windows)
         if self.by_length:
             windows.sort(key=lambda window: -len(window.input_ids) * rng.gauss(1, _LENGTH_NOISE))

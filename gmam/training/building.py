@@ -23,6 +23,7 @@ from processing.processor import ArgumentMiningProcessor, component_type
 
 DEFAULT_MODEL_TYPE = "biaffine"
 _LONGEST_DEFAULT_WINDOW = 512
+_PROCESSOR_SETTINGS = ("unit", "skip_title", "max_length", "lower_case")
 _ATTENTION_DROPOUTS = ("attention_dropout", "attention_probs_dropout_prob")
 # LoRA has little to overfit with, and on a CPU these cost a good part of each step.
 _DROPOUTS_OFF_UNDER_LORA = (*_ATTENTION_DROPOUTS, "activation_dropout")
@@ -39,7 +40,7 @@ def base_model_name(recipe: Recipe) -> str:
 
 def build_processor(recipe: Recipe, documents: Sequence[Document]) -> ArgumentMiningProcessor:
     """Labels come from the documents. An earlier model's order is kept if it has them all."""
-    refuse_unknown(recipe.processor, ("unit", "skip_title", "max_length"), "processor setting")
+    refuse_unknown(recipe.processor, _PROCESSOR_SETTINGS, "processor setting")
     name = base_model_name(recipe)
     found = (component_type(component, set(recipe.attributes)) for doc in documents for component in doc["components"])
     by_name = {_type_name(kind): kind for kind in found}
@@ -52,7 +53,7 @@ def build_processor(recipe: Recipe, documents: Sequence[Document]) -> ArgumentMi
     if isinstance(config, ArgumentMiningConfig):
         earlier = open_processor(folder)
         tokenizer, config = earlier.tokenizer, config.text_config
-        settings = {"unit": earlier.unit, "skip_title": earlier.skip_title, "max_length": earlier.max_length}
+        settings = {setting: getattr(earlier, setting) for setting in _PROCESSOR_SETTINGS}
         types = earlier.component_types if all(kind in earlier.component_types for kind in types) else types
         relations = earlier.relation_labels if set(relations) <= set(earlier.relation_labels) else relations
     else:

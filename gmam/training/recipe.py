@@ -18,6 +18,7 @@ SECTIONS = ("config", "processor", "generation", "training", "search")
 MEMBER_SETTINGS = (
     "base_model",
     "trimmings",
+    "slips",
     "lora_rank",
     "frozen_share",
     "batch_tokens",
@@ -44,6 +45,7 @@ class Recipe:
     drop_labels: list[str] = field(default_factory=list)
     attributes: list[str] = field(default_factory=list)
     trimmings: float = 0.0
+    slips: float = 0.0
 
     lora_rank: int = 16
     frozen_share: float = 0.2
@@ -76,7 +78,7 @@ class Recipe:
             expected = get_origin(kind) if get_origin(kind) in (list, dict) else int | float if kind is float else kind
             if not isinstance(value, expected):  # type: ignore[arg-type]
                 raise InputError(f"The setting {name} must be {getattr(kind, '__name__', kind)}, not {value!r}.")
-        for name in ("trimmings", "frozen_share"):
+        for name in ("trimmings", "slips", "frozen_share"):
             if not 0 <= getattr(self, name) <= 1:
                 raise InputError(f"The setting {name} must lie between 0 and 1.")
         if min(self.average_checkpoints, self.ensemble_checkpoints) < 1:

@@ -87,6 +87,7 @@ def _run(plan: Recipe, splits: Splits, overwrite: bool, reuse: bool = False) -> 
         processing_class=processor,
         batch_tokens=plan.batch_tokens,
         trimmings=plan.trimmings,
+        slips=plan.slips,
         keep_best=plan.checkpoints_used,
         tune_threshold=plan.tune,
         callbacks=[Progress()],

@@ -36,6 +36,7 @@ class ArgumentMiningTrainer(Trainer):
     Args:
         batch_tokens: Subwords in a batch of like lengths. None takes `per_device_train_batch_size` shuffled texts.
         trimmings: The share of texts to dress each epoch in greetings, letterheads and list marks.
+        slips: The share of texts to retype each epoch without stops, in one case, or after a "Hi".
         keep_best: Checkpoints to keep beside the latest, unless `save_total_limit` is set.
         tune_threshold: Score each evaluation at its best link threshold, and not at the model's own.
     """
@@ -54,6 +55,7 @@ class ArgumentMiningTrainer(Trainer):
         eval_dataset: Iterable[Document] | None = None,
         batch_tokens: int | None = 700,
         trimmings: float = 0.0,
+        slips: float = 0.0,
         keep_best: int = 1,
         tune_threshold: bool = True,
         **kwargs: Any,
@@ -69,6 +71,7 @@ class ArgumentMiningTrainer(Trainer):
                 batch_size=args.per_device_train_batch_size,
                 processes=args.world_size,
                 trimmings=trimmings,
+                slips=slips,
                 seed=args.seed if args.data_seed is None else args.data_seed,
             )
         dev: Any = None if eval_dataset is None else _as_documents(eval_dataset)

@@ -18,6 +18,8 @@ from processing.documents import InputError
 _UNFINISHED = "unfinished.json"
 _STAGING = ".staging"
 _MODEL_FILES = ("config.json", "generation_config.json", "model*.safetensors*", "adapter", "README.md")
+# Left out of a run's identity when unset, so that one begun before they existed still resumes.
+_LATER_SETTINGS = ("members", "slips")
 # These may change between a run and its resume, as on another machine.
 _INCIDENTAL = ("output_dir", "bf16", "fp16", "use_cpu", "disable_tqdm", "resume_from_checkpoint")
 
@@ -42,8 +44,9 @@ class Workspace:
     def __init__(self, folder: Path, recipe: Recipe, splits: Splits, processes: int) -> None:
         self.folder, self.base = folder, Path(recipe.base_model or "").resolve()
         settings = dataclasses.asdict(recipe) | {"train_data": None, "eval_data": None}
-        if not recipe.members:  # so that a run begun without this setting still resumes
-            del settings["members"]
+        for name in _LATER_SETTINGS:
+            if not settings[name]:
+                del settings[name]
         settings["training"] = {key: value for key, value in recipe.training.items() if key not in _INCIDENTAL}
         data = json.dumps([splits.train, splits.dev], sort_keys=True, default=str).encode()
         self.identity = json.dumps(
