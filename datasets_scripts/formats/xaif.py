@@ -2,7 +2,6 @@
 L-nodes, which reach I-nodes through YA-nodes."""
 
 import html
-import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from html.parser import HTMLParser
@@ -17,11 +16,11 @@ from datasets_scripts.json_records import read_json_records
 from datasets_scripts.notices import Notices
 from datasets_scripts.options import ReadOptions
 from datasets_scripts.records import Record, Results, convert_each
+from datasets_scripts.roles import is_objection
 from datasets_scripts.sources import Source
 from processing.documents import Document
 
 _LINK_LABELS = {"RA": "inference", "CA": "conflict", "MA": "rephrase"}
-_CONFLICT = re.compile("attack|conflict|rebut|undercut|undermin|against|oppos|contra", re.IGNORECASE)
 
 
 def recognises(values: dict[str, Any]) -> bool:
@@ -173,7 +172,7 @@ def _to_xaif(document: Document) -> dict[str, Any]:
         extents[locution] = (component["start"], component["end"])
     for relation in document["relations"]:
         label = relation["label"]
-        type = "CA" if _CONFLICT.search(label) else "MA" if label == _LINK_LABELS["MA"] else "RA"
+        type = "CA" if is_objection(label) else "MA" if label == _LINK_LABELS["MA"] else "RA"
         scheme = add_node(type, f"Default {_LINK_LABELS[type].title()}", relation)
         connect(propositions[relation["source"]], scheme, propositions[relation["target"]])
     aif = {

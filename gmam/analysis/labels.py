@@ -1,16 +1,10 @@
-"""What a corpus's labels mean to a summary: which components are requests, and which links are objections."""
+"""What a corpus's labels mean to a summary: which components are requests."""
 
-import re
 from collections.abc import Collection, Sequence
 
 from processing.documents import Document, InputError
 
 _CDCP_LABELS = {"policy", "value", "fact", "testimony", "reference"}
-_ATTACK = re.compile("attack|conflict|rebut|undercut|oppos|against|contra|refut|objection", re.IGNORECASE)
-
-
-def is_attack(relation_label: str) -> bool:
-    return bool(_ATTACK.search(relation_label))
 
 
 def choose_request_labels(documents: Sequence[Document], named: Collection[str] = ()) -> frozenset[str]:

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 
-from gmam.analysis.labels import is_attack
+from datasets_scripts.roles import is_objection
 from gmam.analysis.lead_ins import find_lead_ins
 from gmam.analysis.text import one_line, split_words
 from gmam.analysis.wording import core_wording
@@ -47,7 +47,7 @@ def find_requests(document: Document, number: int, labels: Collection[str]) -> l
     for relation in document["relations"]:
         source = components[relation["source"]]
         reason = quote(source["start"], source["end"], source["label"], relation.get("score"))
-        reason.is_objection = is_attack(relation["label"])
+        reason.is_objection = is_objection(relation["label"])
         reasons[relation["target"]].append(reason)
 
     requests = {}

@@ -24,7 +24,7 @@ logger = logging.getLogger(__name__)
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
-        "gold", nargs="?", metavar="GOLD", help="annotated documents; with --corpus, its archive (optional)"
+        "gold", nargs="?", metavar="GOLD", help="annotated documents; with --corpus, its archive or folder (optional)"
     )
     parser.add_argument("predicted", nargs="?", metavar="PREDICTED", help="predictions with the same ids")
     parser.add_argument("--model", metavar="NAME_OR_DIR", help="predict with this model, in place of PREDICTED")
@@ -33,14 +33,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--json", action="store_true", help="print one JSON object in place of the tables")
 
     group = parser.add_argument_group("scoring")
-    group.add_argument("--scorer", choices=SCORERS, help="what makes a relation right (default: gmam)")
+    group.add_argument(
+        "--scorer", choices=SCORERS, help="what makes a relation right (default: gmam); sides ignores label names"
+    )
     group.add_argument("--given-spans", action="store_true", help="score types and links on gold's spans")
     group.add_argument(
         "--overlap",
         type=_share,
-        default=1.0,
         metavar="SHARE",
-        help="count a span as right when this much of it matches, such as 0.5 (default: 1, exact)",
+        help="count a span as right when this much of it matches, such as 0.5 (default: 1, or 0.5 under sides)",
     )
     group.add_argument("--threshold", type=_share, metavar="P", help="drop links that score below P")
 
@@ -65,7 +66,8 @@ def run(arguments: argparse.Namespace) -> None:
     gold = _read_gold(gold_path, arguments)
     other = _read_predictions(arguments.against, gold, arguments) if arguments.against else None
     predicted = _read_predictions(predicted_path, gold, arguments) if predicted_path else _predict(gold, arguments)
-    _warn_of_foreign_labels(gold, predicted)
+    if arguments.scorer != "sides":
+        _warn_of_foreign_labels(gold, predicted)
     results = _evaluate(gold, predicted, other, arguments)
     print(json.dumps(results, indent=2) if arguments.json else format_results(results))
 
@@ -81,7 +83,7 @@ def _evaluate(
     else:
         scorer = arguments.scorer or "gmam"
         results = score(gold, predicted, scorer, overlap=arguments.overlap)
-    resampling = {"overlap": arguments.overlap, "resamples": arguments.resamples, "seed": arguments.seed}
+    resampling = {"overlap": results.get("overlap", 1), "resamples": arguments.resamples, "seed": arguments.seed}
     if arguments.resamples:
         results["intervals"] = intervals(gold, predicted, scorer, **resampling)
     if other is not None:
@@ -107,7 +109,7 @@ def _paths(arguments: argparse.Namespace) -> tuple[str | None, str | None]:
 def _check_options(arguments: argparse.Namespace) -> None:
     if arguments.split and not arguments.corpus:
         raise InputError("--split needs --corpus.")
-    if arguments.given_spans and (arguments.scorer or arguments.overlap != 1):
+    if arguments.given_spans and (arguments.scorer or arguments.overlap not in (None, 1)):
         raise InputError("--given-spans has its own scores. Leave out --scorer and --overlap.")
     if arguments.overlap == 0:
         raise InputError("--overlap must be above 0.")
@@ -174,7 +176,9 @@ def _warn_of_foreign_labels(gold: list[Document], predicted: list[Document]) -> 
             sorted({item["label"] for document in side for item in document[kind]}) for side in (gold, predicted)
         )
         if expected and found and set(expected).isdisjoint(found):
-            logger.warning("The %s share no label: gold has %s, and the predictions %s.", kind, expected, found)
+            logger.warning(
+                f"The {kind} share no label: gold has {expected}, and the predictions {found}. Try --scorer sides."
+            )
 
 
 def _share(value: str) -> float:

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any, TextIO
 
-from gmam.analysis.labels import is_attack
+from datasets_scripts.roles import is_objection
 from gmam.analysis.text import strip_markup
 from gmam.report.templating import TEMPLATES
 from processing.documents import Document, InputError, make_document
@@ -78,7 +78,7 @@ def view_html(document: Document) -> str:
         pieces=_cut_text(text, document["components"]),
         components=components,
         nodes=_lay_out_graph(len(components), document["relations"]),
-        is_attack=is_attack,
+        is_objection=is_objection,
     )
 
 

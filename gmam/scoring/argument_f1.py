@@ -14,8 +14,8 @@ _INPUTS = """
 Args:
     predictions: documents, or rows of a `Dataset` of documents.
     references: the gold documents. They are matched by id, or by position if none has one.
-    scorer: "gmam" (the default), "morio" or "eger".
-    overlap: the share of a span that must match (default 1).
+    scorer: "gmam" (the default), "morio", "eger" or "sides".
+    overlap: the share of a span that must match (default 1, or 0.5 for "sides").
 Returns:
     component_f1 and relation_f1 from 0 to 100, each with its _precision and _recall, and the tables
     component_labels and relation_labels.
@@ -44,7 +44,7 @@ class ArgumentF1(evaluate.Metric):
         super().add_batch(predictions=_encode(predictions, "prediction"), references=_encode(references, "reference"))
 
     def _compute(
-        self, predictions: list[str], references: list[str], scorer: str = "gmam", overlap: float = 1.0
+        self, predictions: list[str], references: list[str], scorer: str = "gmam", overlap: float | None = None
     ) -> dict[str, Any]:
         return score(map(json.loads, references), map(json.loads, predictions), scorer, overlap=overlap)
 

@@ -1,6 +1,6 @@
 """Say what became of each gold component and link, under the `gmam` scorer."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 from typing import Any
 
@@ -72,15 +72,16 @@ def _relation_outcomes(
     expected: Document, found: Document, counterpart: dict[int, int], fates: list[str]
 ) -> tuple[list[str], int]:
     """The outcome of each gold link, and the number of predicted links left over."""
-    unclaimed = list(found["relations"])
+    unclaimed: dict[tuple[int | None, int | None], list[Relation]] = defaultdict(list)
+    for link in found["relations"]:
+        unclaimed[link["source"], link["target"]].append(link)
 
     def claim(relation: Relation, source: str, target: str) -> Relation | None:
-        ends = counterpart.get(relation[source]), counterpart.get(relation[target])
-        candidates = [link for link in unclaimed if (link["source"], link["target"]) == ends]
+        candidates = unclaimed[counterpart.get(relation[source]), counterpart.get(relation[target])]
         if not candidates:
             return None
         link = max(candidates, key=lambda link: link["label"] == relation["label"])
-        unclaimed.remove(link)
+        candidates.remove(link)
         return link
 
     # Links in the right direction are claimed first, since gold may link two components both ways.
@@ -98,7 +99,7 @@ def _relation_outcomes(
             outcomes.append("wrong_type")
         else:
             outcomes.append("correct" if match["label"] == relation["label"] else "wrong_label")
-    return outcomes, len(unclaimed)
+    return outcomes, sum(map(len, unclaimed.values()))
 
 
 def _distances(document: Document) -> list[str]:

@@ -1,12 +1,13 @@
-"""The items of a document that each published scorer compares."""
+"""The items of a document that each scorer compares."""
 
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any, NamedTuple
 
+from datasets_scripts.roles import is_objection
 from gmam.scoring.counts import Item
 from processing.documents import Document, InputError
 
-SCORERS = ("gmam", "morio", "eger")
+SCORERS = ("gmam", "morio", "eger", "sides")
 
 Span = tuple[int, int]
 Component = dict[str, Any]
@@ -18,12 +19,19 @@ class Scorer(NamedTuple):
     relations: Callable[[Document], list[Item]]
 
 
+def default_overlap(scorer: str) -> float:
+    """Corpora with other labels also cut their spans otherwise, so `sides` asks only for half."""
+    return 0.5 if scorer == "sides" else 1.0
+
+
 def choose_scorer(name: str, gold: Sequence[Document]) -> Scorer:
     """Two scorers have rules of their own for AAE, which is recognised by the stance of its claims."""
     if name not in SCORERS:
         raise InputError(f"there is no scorer {name!r}. Choose from {', '.join(SCORERS)}.")
     if name == "gmam":
         return Scorer(typed_spans, typed_links)
+    if name == "sides":
+        return Scorer(_untyped_spans, _links_by_side)
     has_stances = any(
         component["label"] == "Claim" and _stated_stance(component)
         for document in gold
@@ -67,6 +75,14 @@ def _typed_span(component: Component) -> Item:
 
 def _typed_link(relation: Relation, source: Component, target: Component) -> Item:
     return Item(relation["label"], (_typed_span(source), _typed_span(target)))
+
+
+def _untyped_spans(document: Document) -> list[Item]:
+    return [Item("any", span(component)) for component in document["components"]]
+
+
+def _links_by_side(document: Document) -> list[Item]:
+    return [Item("against" if is_objection(link.label) else "for", link.place) for link in links(document)]
 
 
 def _spans_with_stance(document: Document) -> list[Item]:

@@ -1,5 +1,7 @@
 """Lenient matching: move predicted spans onto the gold spans that they mostly cover."""
 
+from collections.abc import Iterator
+
 from gmam.scoring.items import Span, span
 from processing.documents import Document, InputError
 
@@ -11,14 +13,16 @@ def align_components(gold: Document, predicted: Document, overlap: float) -> dic
     """
     candidates = [
         (-share, found["label"] != expected["label"], predicted_index, gold_index)
-        for predicted_index, found in enumerate(predicted["components"])
-        for gold_index, expected in enumerate(gold["components"])
-        if (share := _shared(span(found), span(expected))) > 0 and share >= overlap
+        for gold_index, predicted_index in _overlapping(gold, predicted)
+        for expected, found in [(gold["components"][gold_index], predicted["components"][predicted_index])]
+        if (share := _shared(span(found), span(expected))) >= overlap
     ]
     alignment: dict[int, int] = {}
+    taken = set()
     for *_, predicted_index, gold_index in sorted(candidates):
-        if predicted_index not in alignment and gold_index not in alignment.values():
+        if predicted_index not in alignment and gold_index not in taken:
             alignment[predicted_index] = gold_index
+            taken.add(gold_index)
     return alignment
 
 
@@ -31,6 +35,20 @@ def snap_to_gold(gold: Document, predicted: Document, overlap: float) -> Documen
         start, end = span(gold["components"][gold_index])
         components[predicted_index] = {**components[predicted_index], "start": start, "end": end}
     return {**predicted, "components": components}
+
+
+def _overlapping(gold: Document, predicted: Document) -> Iterator[tuple[int, int]]:
+    """The pairs of a gold and a predicted component that share a character, in one sweep over the text."""
+    spans = [
+        (*span(component), side, index)
+        for side, document in enumerate((gold, predicted))
+        for index, component in enumerate(document["components"])
+    ]
+    open_ends: list[dict[int, int]] = [{}, {}]
+    for start, end, side, index in sorted(spans):
+        others = open_ends[1 - side] = {other: stop for other, stop in open_ends[1 - side].items() if stop > start}
+        yield from ((other, index) if side else (index, other) for other in others)
+        open_ends[side][index] = end
 
 
 def _shared(one: Span, other: Span) -> float:

@@ -1,22 +1,24 @@
-"""Component F1 and relation F1, end to end, under any of the published scorers."""
+"""Component F1 and relation F1, end to end, under any of the scorers."""
 
 from collections.abc import Iterable
 from typing import Any
 
 from gmam.scoring.counts import Tally, add_up, count_matches, rows, total
-from gmam.scoring.items import choose_scorer
+from gmam.scoring.items import choose_scorer, default_overlap
 from gmam.scoring.overlap import snap_to_gold
 from gmam.scoring.pairing import pair_documents
 from processing.documents import Document
 
 
 def score(
-    gold: Iterable[Document], predicted: Iterable[Document], scorer: str = "gmam", *, overlap: float = 1.0
+    gold: Iterable[Document], predicted: Iterable[Document], scorer: str = "gmam", *, overlap: float | None = None
 ) -> dict[str, Any]:
     """Micro-averaged precision, recall and F1 from 0 to 100, and a table by label, for both kinds of item.
 
     With `overlap` below 1, a span is right when it shares that much of the longer of it and a gold span.
+    The default is 0.5 for the scorer `sides`, and 1 for the others.
     """
+    overlap = default_overlap(scorer) if overlap is None else overlap
     tallies = tally(gold, predicted, scorer, overlap=overlap)
     counts = add_up(tallies)
     return {
@@ -38,9 +40,7 @@ def rates(counts: Tally) -> dict[str, float]:
     }
 
 
-def tally(
-    gold: Iterable[Document], predicted: Iterable[Document], scorer: str = "gmam", *, overlap: float = 1.0
-) -> list[Tally]:
+def tally(gold: Iterable[Document], predicted: Iterable[Document], scorer: str, *, overlap: float) -> list[Tally]:
     """The counts behind `score`, for each document in gold's order."""
     pairs = pair_documents(gold, predicted)
     items = choose_scorer(scorer, [expected for expected, _ in pairs])

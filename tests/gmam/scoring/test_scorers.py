@@ -133,3 +133,30 @@ def test_documents_that_do_not_pair_up(gold, predicted, message):
 def test_scoring_and_corpora_import_no_torch():
     code = "import sys, gmam.cli.evaluate; print('torch' in sys.modules)"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "False"
+
+
+def test_sides_ignores_names_and_forgives_edges(graph):
+    gold = graph([(0, 10, "Claim"), (11, 20, "Premise"), (21, 30, "Premise")], [(1, 0, "supports"), (2, 0, "attacks")])
+    spans = [(0, 8, "policy"), (13, 20, "value"), (21, 30, "fact")]
+    scores = score([gold], [graph(spans, [(1, 0, "evidence"), (2, 0, "reason")])], "sides")
+    assert (scores["component_f1"], scores["relation_f1"], scores["overlap"]) == (100, 50, 0.5)
+    assert {
+        side: (row["correct"], row["predicted"], row["gold"]) for side, row in scores["relation_labels"].items()
+    } == {
+        "for": (1, 2, 1),
+        "against": (0, 0, 1),
+    }
+    right = graph(spans, [(1, 0, "reason"), (2, 0, "objection")])
+    assert score([gold], [right], "sides")["relation_f1"] == 100
+    assert score([gold], [right], "sides", overlap=1)["relation_f1"] == 0
+
+
+def test_sides_needs_the_direction_and_half_of_each_end(graph):
+    gold = graph(SPANS, [(1, 0, "supports")])
+    assert score([gold], [graph(SPANS, [(0, 1, "reason")])], "sides")["relation_f1"] == 0
+    assert score([gold], [graph([(0, 4, "policy"), *SPANS[1:]], [(1, 0, "reason")])], "sides")["relation_f1"] == 0
+
+
+@pytest.mark.parametrize("label", ["attacks", "Partial-Attack", "refutes", "undermines", "rebuts", "reb", "Conflict"])
+def test_sides_knows_the_names_of_objections(graph, label):
+    assert score([graph(SPANS, [(1, 0, label)])], [graph(SPANS, [(1, 0, "objection")])], "sides")["relation_f1"] == 100
