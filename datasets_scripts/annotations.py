@@ -44,7 +44,7 @@ def build_document(
             notices.count(place, "Discontinuous spans, each read from its first fragment to its last")
         start, end = fragments[0][0], max(end for _, end in fragments)
         if 0 <= start <= end <= len(text) and not text[start:end].strip():
-            notices.count(place, "Spans of only white space, left out with their links")
+            notices.count(place, "Spans of only white space, left out")
             continue
         details = {"label": span.label, "score": span.score, "attributes": span.attributes}
         components[key] = {"start": start, "end": end, **details}
@@ -61,6 +61,8 @@ def build_document(
             if (source, target, link.label) in relations:
                 notices.count(place, "Repeated links, each read once")
             relations[source, target, link.label] = {**link._asdict(), "source": source, "target": target}
+        else:
+            notices.count(place, "Links of spans of only white space, left out")
     graph = {"components": [components[key] for key in order], "relations": list(relations.values())}
     return make_document({**record, **graph}, place)
 

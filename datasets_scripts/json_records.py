@@ -3,7 +3,9 @@
 import json
 import re
 from collections.abc import Iterator
-from typing import Any
+from functools import partial
+from itertools import chain
+from typing import IO, Any
 
 from datasets_scripts import limits
 from datasets_scripts.decoding import read_lines, read_start, read_text
@@ -14,15 +16,18 @@ from processing.documents import InputError
 _DECODER = json.JSONDecoder(strict=False, parse_constant=lambda name: None)
 _SURROGATE_ESCAPE = re.compile(r"\\u[dD][89a-fA-F]")
 _SURROGATE = re.compile("[\ud800-\udfff]")
+_ENCODED = re.compile(r'\s*(?:\[\s*)?\{\s*"|\s*\[\s*"')
 _SPACE = re.compile(r"[\s\ufeff]*")
 
 
 def read_json_records(source: Source, encoding: str | None) -> Iterator[Record | InputError]:
     """Yield each top-level object or item of a top-level list. A bare string stands for its `text`."""
     number = 0
-    for place, value in (_line_values if _is_lines(source, encoding) else _file_values)(source, encoding):
+    is_lines = source.rest is not None or _is_lines(source, encoding)
+    for place, value in (_line_values if is_lines else _file_values)(source, encoding):
+        value = _decode_again(value)
         is_list = isinstance(value, list)
-        for position, item in enumerate(value if is_list else [value], 1):
+        for position, item in enumerate(map(_decode_again, value) if is_list else [value], 1):
             number += 1
             item_place = f"{place}, item {position}" if is_list else place
             if isinstance(item, InputError):
@@ -31,6 +36,16 @@ def read_json_records(source: Source, encoding: str | None) -> Iterator[Record |
                 yield Record(item if isinstance(item, dict) else {"text": item}, item_place, number)
             else:
                 yield InputError(f"{item_place}: expected an object or a text, not {json.dumps(item)[:40]}.")
+
+
+def _decode_again(value: Any) -> Any:
+    """Programs often encode JSON that is encoded already. Such a string is no text."""
+    while isinstance(value, str) and (_ENCODED.match(value) or value.startswith(('"{', '"['))):
+        try:
+            (value,) = _parse(value, "")
+        except ValueError:
+            break
+    return value
 
 
 def _is_lines(source: Source, encoding: str | None) -> bool:
@@ -43,13 +58,26 @@ def _is_lines(source: Source, encoding: str | None) -> bool:
 
 
 def _line_values(source: Source, encoding: str | None) -> Iterator[tuple[str, Any]]:
-    for number, line in enumerate(read_lines(source, encoding), 1):
+    lines = read_lines(source, encoding) if source.rest is None else _arriving_lines(source, source.rest, encoding)
+    for number, line in enumerate(lines, 1):
         try:
-            values = list(_parse(line, source.place, number))
+            values = [line] if isinstance(line, InputError) else list(_parse(line, source.place, number))
         except InputError as error:
             values = [error]
         for value in values:
             yield f"{source.place}, line {number}", value
+
+
+def _arriving_lines(source: Source, rest: IO[bytes], encoding: str | None) -> Iterator[str | InputError]:
+    """Nothing can be told from bytes that are yet to come, so these are UTF-8, as JSON Lines prescribes."""
+    encoding, limit = encoding or "utf-8", limits.MAX_LINE_LENGTH
+    for number, line in enumerate(chain(source.open(), iter(partial(rest.readline, limit), b"")), 1):
+        if len(line) == limit:
+            raise InputError(f"{source.place}: a line is over the limit of {limit:,} characters. Split it up.")
+        try:
+            yield line.decode(encoding)
+        except (UnicodeError, LookupError):
+            yield InputError(f"{source.place}, line {number}: it isn't {encoding}. Name its --encoding.")
 
 
 def _file_values(source: Source, encoding: str | None) -> Iterator[tuple[str, Any]]:

@@ -37,20 +37,38 @@ def find_offset_map(text: str, quotations: Sequence[Quotation], place: str) -> C
     )
 
 
+def fit_offset_map(text: str, extents: Sequence[tuple[int, int]]) -> Callable[[int], int]:
+    """For a browser's offsets that come with no quotation: the map under which most spans hold whole words."""
+
+    def ragged_edges(to_code_point: Callable[[int], int]) -> int:
+        count = 0
+        for start, end in ((to_code_point(start), to_code_point(end)) for start, end in extents):
+            count += (end > len(text)) + text[start : start + 1].isspace() + text[end - 1 : end].isspace()
+            count += sum(0 < edge < len(text) and text[edge - 1 : edge + 1].isalnum() for edge in (start, end))
+        return count
+
+    countings = product((True, False), ("as is", "\n"))
+    return min((_offset_map(_widths(text, *counting), 0) for counting in countings), key=ragged_edges)
+
+
 def _offset_maps(text: str) -> Iterator[Callable[[int], int]]:
     """Plain code points first. Tools also count in UTF-16 or count a byte order mark, and copying a file
     between systems changes its line ends."""
     for utf16, mark, line_end in product((False, True), (0, 1), ("as is", "\n", "\r\n")):
-        widths = {match.start(): 2 for match in _ASTRAL.finditer(text)} if utf16 else {}
-        if line_end == "\n":
-            widths |= {match.start(): 0 for match in re.finditer("\r(?=\n)", text)}
-        elif line_end == "\r\n":
-            widths |= {match.start(): 2 for match in re.finditer("(?<!\r)\n", text)}
-        yield _offset_map(widths, mark)
+        yield _offset_map(_widths(text, utf16, line_end), mark)
+
+
+def _widths(text: str, utf16: bool, line_end: str) -> dict[int, int]:
+    """Each character that the tool didn't count as one, by its position."""
+    widths = {match.start(): 2 for match in _ASTRAL.finditer(text)} if utf16 else {}
+    if line_end == "\n":
+        widths |= {match.start(): 0 for match in re.finditer("\r(?=\n)", text)}
+    elif line_end == "\r\n":
+        widths |= {match.start(): 2 for match in re.finditer("(?<!\r)\n", text)}
+    return widths
 
 
 def _offset_map(widths: dict[int, int], mark: int) -> Callable[[int], int]:
-    """`widths` holds each character that the tool didn't count as one, by its position."""
     offsets, shifts = [], [mark]
     for position, width in sorted(widths.items()):
         offsets.append(position + shifts[-1])

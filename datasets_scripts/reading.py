@@ -3,29 +3,15 @@
 import logging
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import islice
+from functools import partial
 from pathlib import Path
-from typing import Any
 
-from datasets_scripts.formats import (
-    brat,
-    csv,
-    docx,
-    html,
-    json_table,
-    jsonl,
-    label_studio,
-    parquet,
-    pdf,
-    prodigy,
-    text,
-    xaif,
-    xlsx,
-)
-from datasets_scripts.json_records import read_json_records
+from datasets_scripts import json_kinds
+from datasets_scripts.formats import brat, csv, docx, html, parquet, pdf, text, xlsx
+from datasets_scripts.markup import refuse_markup
 from datasets_scripts.notices import Notices
 from datasets_scripts.options import ReadOptions
-from datasets_scripts.records import Record, Results
+from datasets_scripts.records import Results
 from datasets_scripts.sniffing import UNREADABLE, sniff_format
 from datasets_scripts.sources import ZIP_ERRORS, Source, find_sources
 from processing.documents import Document, InputError
@@ -34,27 +20,11 @@ __all__ = ["READERS", "ReadOptions", "read_documents"]
 
 logger = logging.getLogger(__name__)
 
-_RECORDS_RECOGNISED = 20
-
 
 @dataclass(frozen=True)
 class Reader:
-    """A format is told by its extension or, if it is a kind of JSON, by the keys that it `recognises`."""
-
     read: Callable[[Source, ReadOptions, Notices], Results]
     suffixes: tuple[str, ...] = ()
-    recognises: Callable[[dict[str, Any]], bool] | None = None
-
-
-def _read_json(source: Source, options: ReadOptions, notices: Notices) -> Results:
-    records = list(islice(read_json_records(source, options.encoding), _RECORDS_RECOGNISED))
-    sample = [record.values for record in records if isinstance(record, Record)]
-    if not records:
-        notices.count(source.place, "JSON files with no objects")
-    for reader in READERS.values():
-        if reader.recognises and any(map(reader.recognises, sample)):
-            return reader.read(source, options, notices)
-    return (jsonl.read if jsonl.holds_plain_texts(sample, options) else json_table.read)(source, options, notices)
 
 
 READERS: dict[str, Reader] = {
@@ -62,17 +32,14 @@ READERS: dict[str, Reader] = {
     "csv": Reader(csv.read, (".csv",)),
     "tsv": Reader(csv.read, (".tsv", ".tab")),
     "xlsx": Reader(xlsx.read, (".xlsx", ".xlsm")),
-    "json": Reader(_read_json, (".json",)),
-    "jsonl": Reader(_read_json, (".jsonl", ".ndjson")),
+    "json": Reader(json_kinds.read, (".json", ".xaif")),
+    "jsonl": Reader(json_kinds.read, (".jsonl", ".ndjson")),
     "parquet": Reader(parquet.read, (".parquet",)),
     "html": Reader(html.read, (".html", ".htm")),
     "pdf": Reader(pdf.read, (".pdf",)),
     "docx": Reader(docx.read, (".docx",)),
     "brat": Reader(brat.read, (".ann",)),
-    "documents": Reader(jsonl.read, recognises=jsonl.recognises),
-    "prodigy": Reader(prodigy.read, recognises=prodigy.recognises),
-    "label-studio": Reader(label_studio.read, recognises=label_studio.recognises),
-    "xaif": Reader(xaif.read, (".xaif",), xaif.recognises),
+    **{name: Reader(kind.read) for name, kind in json_kinds.KINDS.items()},
 }
 
 
@@ -110,7 +77,7 @@ def read_documents(
 
 def _read_path(path: str | Path, options: ReadOptions, notices: Notices, is_alone: bool) -> Results:
     formats: set[str | None] = set()
-    for source in find_sources(path):
+    for source in find_sources(path, partial(json_kinds.can_stream, options=options)):
         if isinstance(source, InputError):
             formats.add("zip")
             yield source
@@ -136,11 +103,15 @@ def _read_path(path: str | Path, options: ReadOptions, notices: Notices, is_alon
 
 
 def _tell_format(source: Source, options: ReadOptions) -> str | None:
+    if source.rest is not None:
+        return "jsonl"
     if source.suffix in UNREADABLE:
         raise InputError(f"{source.place}: {source.suffix} files can't be read. {UNREADABLE[source.suffix]}")
     if source.suffix == ".txt" and source.companion(".ann"):
         return "brat"
     format = next((name for name, reader in READERS.items() if source.suffix in reader.suffixes), None)
+    if format in ("text", "csv", "tsv", "json") or not (format or source.is_member) or source.suffix == ".xmi":
+        refuse_markup(source)
     if source.is_member or (format and source.suffix != ".txt"):
         return format
     return sniff_format(source, options)

@@ -1,14 +1,19 @@
 """Files, folders, zips and pipes as one sequence of files that can be read more than once."""
 
+import os
 import re
 import shutil
+import stat
 import sys
 import tempfile
 import zipfile
 import zlib
-from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass, field
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
 from functools import partial
+from io import BytesIO
 from pathlib import Path, PurePosixPath
 from typing import IO
 
@@ -17,17 +22,22 @@ from processing.documents import InputError
 
 Opener = Callable[[], IO[bytes]]
 ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError)
+_UTF8_NAME = 0x800
 
 
 @dataclass(frozen=True)
 class Source:
-    """One file. `place` names it in messages; `name` is its path within the folder or zip that holds it."""
+    """One file. `place` names it in messages; `name` is its path within the folder or zip that holds it.
+
+    Of a pipe that is read as it arrives, `open` gives only the first line, and `rest` can be read once.
+    """
 
     place: str
     name: PurePosixPath
     open: Opener
     is_member: bool = False
     neighbours: Mapping[str, "Source"] = field(default_factory=dict, repr=False, compare=False)
+    rest: IO[bytes] | None = None
 
     @property
     def id(self) -> str:
@@ -41,18 +51,24 @@ class Source:
         """The file beside this one that differs only in its extension."""
         return self.neighbours.get(self.id + suffix)
 
+    def without_rest(self) -> "Source":
+        """What can be read without using up a pipe."""
+        return self if self.rest is None else replace(self, rest=BytesIO())
 
-def find_sources(path: str | Path) -> Iterator[Source | InputError]:
-    """Yield each file that `path` stands for. A source can be opened until the next one is asked for."""
+
+def find_sources(path: str | Path, can_stream: Callable[[Source], bool]) -> Iterator[Source | InputError]:
+    """Yield each file that `path` stands for. A source can be opened until the next one is asked for.
+
+    A pipe is copied to a temporary file, unless `can_stream` says so of its first line.
+    """
     if str(path) == "-":
         if sys.stdin is None or sys.stdin.isatty():
             raise InputError("nothing is piped to standard input. Name a file, or pipe one in.")
-        yield from _spool(sys.stdin.buffer, "standard input", "stdin")
+        yield from _pipe(sys.stdin.buffer, "standard input", "stdin", can_stream)
         return
     path = Path(path)
     if path.is_dir():
-        files = {file.relative_to(path).as_posix(): file for file in path.rglob("*") if file.is_file()}
-        yield from _members(str(path), {name: _opener(file) for name, file in files.items()})
+        yield from _members(str(path), _walk(path))
     elif path.is_file():
         beside = {
             file.name: _file(file) for file in (path.with_suffix(".txt"), path.with_suffix(".ann")) if file.is_file()
@@ -60,7 +76,7 @@ def find_sources(path: str | Path) -> Iterator[Source | InputError]:
         yield from _unpack(_file(path, beside))
     else:
         with path.open("rb") as pipe:
-            yield from _spool(pipe, str(path), path.name)
+            yield from _pipe(pipe, str(path), path.name, can_stream)
 
 
 def open_zip(stream: IO[bytes], place: str, max_bytes: int) -> zipfile.ZipFile:
@@ -90,10 +106,39 @@ def _file(path: Path, neighbours: Mapping[str, Source] | None = None) -> Source:
     return Source(str(path), PurePosixPath(path.name), _opener(path), neighbours=neighbours or {})
 
 
-def _spool(pipe: IO[bytes], place: str, name: str) -> Iterator[Source | InputError]:
+def _walk(root: Path) -> Iterator[tuple[PurePosixPath, Opener]]:
+    """Links are followed, to each folder once. A broken link fails when it is opened."""
+
+    def refuse(error: OSError) -> None:
+        if _is_content(PurePosixPath(Path(error.filename).relative_to(root).as_posix(), "file")):
+            raise InputError(f"{error.filename}: this folder can't be read ({error.strerror}). Move it, or allow it.")
+
+    seen = {root.resolve()}
+    for folder, subfolders, names in os.walk(root, onerror=refuse, followlinks=True):
+        unseen = {Path(folder, name).resolve(): name for name in sorted(subfolders, reverse=True)}
+        subfolders[:] = [name for target, name in unseen.items() if target not in seen]
+        seen.update(unseen)
+        for path in (Path(folder, name) for name in names):
+            if path.is_file() or not path.exists():
+                yield PurePosixPath(path.relative_to(root).as_posix()), _opener(path)
+
+
+def _pipe(
+    pipe: IO[bytes], place: str, name: str, can_stream: Callable[[Source], bool]
+) -> Iterator[Source | InputError]:
+    start = bytearray()
+    while line := pipe.readline(limits.MAX_LINE_LENGTH):
+        start += line
+        if not line.isspace():
+            break
+    source = Source(place, PurePosixPath(name), partial(BytesIO, start), rest=pipe)
+    if can_stream(source):
+        yield source
+        return
     with tempfile.TemporaryDirectory() as folder:
         copy = Path(folder, "input")
         with copy.open("wb") as stream:
+            stream.write(start)
             shutil.copyfileobj(pipe, stream)
         suffix = ".zip" if _is_plain_zip(copy) else ""
         yield from _unpack(Source(place, PurePosixPath(name + suffix), _opener(copy)))
@@ -113,18 +158,43 @@ def _unpack(source: Source) -> Iterator[Source | InputError]:
         yield source
         return
     with source.open() as stream, open_zip(stream, source.place, limits.MAX_UNPACKED_BYTES) as archive:
-        files = [member for member in archive.infolist() if not member.is_dir()]
-        openers: dict[str, Opener] = {member.filename: partial(archive.open, member) for member in files}
-        yield from _members(source.place, openers, unpack=False)
+        files = [
+            (PurePosixPath(name), partial(_open_member, archive, member))
+            for member in archive.infolist()
+            if not (name := _member_name(member)).endswith("/")
+        ]
+        yield from _members(source.place, files, unpack=False)
 
 
-def _members(place: str, openers: Mapping[str, Opener], unpack: bool = True) -> Iterator[Source | InputError]:
-    members: list[Source] = []
+def _member_name(member: zipfile.ZipInfo) -> str:
+    """Windows may part folders with backslashes, and macOS writes UTF-8 without setting its flag."""
+    name = member.filename.replace("\\", "/")
+    if not member.flag_bits & _UTF8_NAME:
+        with suppress(UnicodeError):
+            return name.encode("cp437").decode()
+    return name
+
+
+def _open_member(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> IO[bytes]:
+    if stat.S_ISLNK(member.external_attr >> 16):
+        raise OSError("the zip holds a link in the file's place")
+    return archive.open(member)
+
+
+def _members(
+    place: str, files: Iterable[tuple[PurePosixPath, Opener]], unpack: bool = True
+) -> Iterator[Source | InputError]:
     by_name: dict[str, Source] = {}
-    for name in sorted(filter(_is_content, openers), key=_natural_order):
-        member = Source(f"{place}/{name}", PurePosixPath(name), openers[name], True, by_name)
-        members.append(member)
+    copies: Counter[str] = Counter()
+    contents = sorted((file for file in files if _is_content(file[0])), key=lambda file: _natural_order(str(file[0])))
+    for name, opener in contents:
+        member = Source(f"{place}/{name}", name, opener, True, by_name)
+        key = member.id + member.suffix
+        while member.id + member.suffix in by_name:  # A zip may hold one name twice.
+            copies[key] += 1
+            member = replace(member, name=name.with_stem(f"{name.stem} ({copies[key] + 1})"))
         by_name[member.id + member.suffix] = member
+    members = by_name.values()
     if not members:
         raise InputError(f"{place}: it holds no files.")
     for member in members:
@@ -136,9 +206,8 @@ def _members(place: str, openers: Mapping[str, Opener], unpack: bool = True) -> 
             yield error
 
 
-def _is_content(name: str) -> bool:
+def _is_content(path: PurePosixPath) -> bool:
     """False for what operating systems, editors and brat leave among a user's files."""
-    path = PurePosixPath(name)
     return not (
         any(part.startswith((".", "~$", "__MACOSX")) and part != ".." for part in path.parts)
         or path.name.lower() in ("", "..", "thumbs.db", "desktop.ini")

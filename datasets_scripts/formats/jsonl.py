@@ -4,7 +4,6 @@ import json
 from collections.abc import Iterable, Iterator
 from typing import Any, TextIO
 
-from datasets_scripts.json_records import read_json_records
 from datasets_scripts.notices import Notices
 from datasets_scripts.options import ReadOptions
 from datasets_scripts.records import Record, Results, convert_each
@@ -28,20 +27,21 @@ def holds_plain_texts(sample: list[dict[str, Any]], options: ReadOptions) -> boo
     return not sample or any("id" in values or not any(map(names_id, values)) for values in texts)
 
 
-def read(source: Source, options: ReadOptions, notices: Notices) -> Results:
-    return read_records(read_json_records(source, options.encoding), source, options)
+def convert(record: Record, source: Source, options: ReadOptions, notices: Notices) -> Iterator[Document]:
+    return _document(record, source, options)
+
+
+def _document(record: Record, source: Source, options: ReadOptions) -> Iterator[Document]:
+    values = record.values
+    if values.get("id") in (None, ""):
+        values = {**values, "id": f"{source.id}-{record.number}"}
+    # Without a text, only a graph makes a document.
+    require_text = options.require_text or "components" not in values
+    yield make_document(values, record.place, require_text=require_text)
 
 
 def read_records(records: Iterable[Record | InputError], source: Source, options: ReadOptions) -> Results:
-    def convert(record: Record) -> Iterator[Document]:
-        values = record.values
-        if values.get("id") in (None, ""):
-            values = {**values, "id": f"{source.id}-{record.number}"}
-        # Without a text, only a graph makes a document.
-        require_text = options.require_text or "components" not in values
-        yield make_document(values, record.place, require_text=require_text)
-
-    return convert_each(records, convert)
+    return convert_each(records, lambda record: _document(record, source, options))
 
 
 def to_line(value: Any) -> str:

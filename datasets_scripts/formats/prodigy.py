@@ -4,10 +4,9 @@ from collections.abc import Iterator
 from typing import Any
 
 from datasets_scripts.annotations import Link, Span, build_document, expecting, extent_of
-from datasets_scripts.json_records import read_json_records
 from datasets_scripts.notices import Notices
 from datasets_scripts.options import ReadOptions
-from datasets_scripts.records import Record, Results, convert_each
+from datasets_scripts.records import Record
 from datasets_scripts.sources import Source
 from processing.documents import Document
 
@@ -16,15 +15,12 @@ def recognises(values: dict[str, Any]) -> bool:
     return "text" in values and ("_task_hash" in values or isinstance(values.get("spans"), list))
 
 
-def read(source: Source, options: ReadOptions, notices: Notices) -> Results:
-    def convert(record: Record) -> Iterator[Document]:
-        if record.values.get("answer", "accept") != "accept":
-            notices.count(record.place, "Rejected or ignored Prodigy rows, left out")
-            return
-        with expecting("Prodigy", record.place):
-            yield _document(record, f"{source.id}-{record.number}", options, notices)
-
-    return convert_each(read_json_records(source, options.encoding), convert)
+def convert(record: Record, source: Source, options: ReadOptions, notices: Notices) -> Iterator[Document]:
+    if record.values.get("answer", "accept") != "accept":
+        notices.count(record.place, "Rejected or ignored Prodigy rows, left out")
+        return
+    with expecting("Prodigy", record.place):
+        yield _document(record, f"{source.id}-{record.number}", options, notices)
 
 
 def _document(record: Record, default_id: str, options: ReadOptions, notices: Notices) -> Document:

@@ -12,10 +12,9 @@ from typing import Any, TextIO
 from datasets_scripts.annotations import Link, Span, build_document, expecting, text_to_annotate
 from datasets_scripts.file_names import name_files
 from datasets_scripts.formats.jsonl import to_line, write_list
-from datasets_scripts.json_records import read_json_records
 from datasets_scripts.notices import Notices
 from datasets_scripts.options import ReadOptions
-from datasets_scripts.records import Record, Results, convert_each
+from datasets_scripts.records import Record
 from datasets_scripts.roles import is_objection
 from datasets_scripts.sources import Source
 from processing.documents import Document
@@ -32,13 +31,10 @@ def _graph_of(values: dict[str, Any]) -> Any:
     return values.get("AIF") or values.get("aif") or values
 
 
-def read(source: Source, options: ReadOptions, notices: Notices) -> Results:
-    def convert(record: Record) -> Iterator[Document]:
-        id = record.values.get("id", source.id if record.number == 1 else f"{source.id}-{record.number}")
-        with expecting("xAIF", record.place):
-            yield _document(record.values, id, record.place, notices)
-
-    return convert_each(read_json_records(source, options.encoding), convert)
+def convert(record: Record, source: Source, options: ReadOptions, notices: Notices) -> Iterator[Document]:
+    id = record.values.get("id", source.id if record.number == 1 else f"{source.id}-{record.number}")
+    with expecting("xAIF", record.place):
+        yield _document(record.values, id, record.place, notices)
 
 
 class _Graph:

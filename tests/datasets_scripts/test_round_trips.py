@@ -85,7 +85,10 @@ FULL = {
 @settings(max_examples=40, deadline=None, derandomize=True, database=None)
 @given(documents())
 def test_text_spans_labels_and_links_survive(format, name, document):
-    assert round_trip([document], format, name) == [document]
+    (result,) = round_trip([document], format, name)
+    if format == "label-studio":  # It brings the links of one pair together.
+        result["relations"].sort(key=document["relations"].index)
+    assert result == document
 
 
 @pytest.mark.parametrize(("format", "name"), FORMATS[:-1])
