@@ -1,4 +1,4 @@
-"""The body of a Word document, with its tables and text boxes, and with tracked changes accepted."""
+"""The body of a Word document, with its tables, text boxes and notes, and with tracked changes accepted."""
 
 from typing import Any
 
@@ -19,12 +19,17 @@ def read(source: Source, options: ReadOptions, notices: Notices) -> Results:
     docx = require("docx", "formats")
     with source.open() as stream, reading_as("a Word document", source.place):
         open_zip(stream, source.place, limits.MAX_UNPACKED_DOCX_BYTES).close()
-        body = docx.Document(stream).element.body
-        text = "\n\n".join(filter(str.strip, map(_text, body.xpath(_PARAGRAPHS))))
-    if not text and body.xpath(".//w:drawing"):
+        document = docx.Document(stream)
+        body = document.element.body
+        paragraphs = body.xpath(_PARAGRAPHS)
+        for relationship in document.part.rels.values():
+            if relationship.reltype.endswith(("/footnotes", "/endnotes")):
+                paragraphs += docx.oxml.parse_xml(relationship.target_part.blob).iter(docx.oxml.ns.qn("w:p"))
+        text = "\n\n".join(filter(str.strip, map(_text, paragraphs)))
+    if not text and body.xpath(".//w:drawing | .//w:pict"):
         raise InputError(f"{source.place}: it has only pictures, and may be a scan. Run it through OCR first.")
-    if body.xpath(".//w:footnoteReference | .//w:endnoteReference"):
-        notices.count(source.place, "Word documents whose footnotes are left unread")
+    if body.xpath(".//w:altChunk"):
+        raise InputError(f"{source.place}: its text is an embedded page. Open it in Word, and save it again.")
     yield make_document({"id": source.id, "text": text}, source.place)
 
 
