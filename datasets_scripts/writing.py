@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import IO, TextIO
 
 from datasets_scripts.files import atomic_path, open_binary_output, open_output
-from datasets_scripts.formats import brat, csv, dot, jsonl, label_studio, parquet, text, xaif, xlsx
+from datasets_scripts.formats import brat, csv, dot, jsonl, label_studio, parquet, text, xaif_writing, xlsx
 from processing.documents import Document, InputError
 
 
@@ -31,7 +31,7 @@ WRITERS = {
     "parquet": Writer((".parquet",), to_bytes=parquet.write),
     "dot": Writer((".dot", ".gv"), to_text=dot.write),
     "brat": Writer(to_folder=brat.write),
-    "xaif": Writer((".xaif",), to_text=xaif.write, to_folder=xaif.write_folder),
+    "xaif": Writer((".xaif",), to_text=xaif_writing.write, to_folder=xaif_writing.write_folder),
     "label-studio": Writer(to_text=label_studio.write),
 }
 

@@ -4,6 +4,7 @@ import logging
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from pathlib import Path
 
 from datasets_scripts import limits
@@ -23,6 +24,7 @@ _LINK = re.compile(r"(R\S*)\s+(\S+) +([^\s:]+):(\S+) +([^\s:]+):(\S+)(?:\t.*)?")
 _ATTRIBUTE = re.compile(r"[AM]\S*\s+(\S+) +(\S+)(?: +(.+))?")
 # A brat type is one word. The writer keeps any other label in a note, which holds until the type is changed.
 _LABEL_NOTE = re.compile(r"#\S*\s+AnnotatorNotes (\S+)\tlabel: \"(.*)\"")
+_PUNYCODE = "xn--"
 _LINE = re.compile("[^\n\r\v\f\x1c-\x1e\x85\u2028\u2029]+")
 _OTHER_KINDS = {"E": "events", "N": "normalisations", "*": "equivalences", "#": "notes"}
 
@@ -63,7 +65,7 @@ def _parse(text: str, annotations: str, id: str, place: str, notices: Notices) -
                 source, target = target, source
             links.append((key, Link(source, target, label)))
         elif match := _ATTRIBUTE.fullmatch(line):
-            attributes[match[2]][match[1]] = match[3] or True
+            attributes[match[2]][_spelled_out(match[1])] = _spelled_out(match[3]) if match[3] else True
         elif match := _LABEL_NOTE.fullmatch(line):
             noted_labels[match[1]] = match[2]
         elif re.match(r"(?:[EN]\d+|\*|#\S*)\s", line):
@@ -72,8 +74,9 @@ def _parse(text: str, annotations: str, id: str, place: str, notices: Notices) -
             raise InputError(f"{where}: {line[:60]!r} is not a brat annotation. Mend or remove the line.")
 
     def full_label(key: str, brat_type: str) -> str:
-        noted = noted_labels.get(key, brat_type)
-        return noted if _one_word(noted) == brat_type else brat_type
+        label = _spelled_out(brat_type)
+        noted = noted_labels.get(key, label)
+        return noted if re.sub(r"\W+", "_", _one_word(noted)) == re.sub(r"\W+", "_", label) else label
 
     for key, span in spans.items():
         span.label = full_label(key, span.label)
@@ -97,6 +100,8 @@ def write(documents: Iterable[Document], folder: Path) -> None:
         (folder / f"{name}.ann").write_bytes("".join(_lines(document)).encode(errors="replace"))
         schema.add(document)
     (folder / "annotation.conf").write_text(schema.render(), encoding="utf-8")
+    if visual := schema.render_labels():
+        (folder / "visual.conf").write_text(visual, encoding="utf-8", errors="replace")
 
 
 def _lines(document: Document) -> Iterator[str]:
@@ -107,22 +112,35 @@ def _lines(document: Document) -> Iterator[str]:
         offsets = ";".join(f"{fragment.start()} {fragment.end()}" for fragment in fragments)
         quote = " ".join(fragment[0] for fragment in fragments)
         labels[f"T{number}"] = component["label"]
-        yield f"T{number}\t{_one_word(component['label'])} {offsets}\t{quote}\n"
+        yield f"T{number}\t{_type_name(component['label'])} {offsets}\t{quote}\n"
         for name, value in component.get("attributes", {}).items():
             attribute_count += 1
-            written_value = "" if value is True else f" {_one_word(value)}"
-            yield f"A{attribute_count}\t{_one_word(name)} T{number}{written_value}\n"
+            written_value = "" if value is True else f" {_type_name(value)}"
+            yield f"A{attribute_count}\t{_type_name(name)} T{number}{written_value}\n"
     for number, relation in enumerate(document["relations"], 1):
         labels[f"R{number}"] = relation["label"]
         arguments = f"Arg1:T{relation['source'] + 1} Arg2:T{relation['target'] + 1}"
-        yield f"R{number}\t{_one_word(relation['label'])} {arguments}\t\n"
+        yield f"R{number}\t{_type_name(relation['label'])} {arguments}\t\n"
     changed = {key: label for key, label in labels.items() if _one_word(label) != label}
     for number, (key, label) in enumerate(changed.items(), 1):
         yield f'#{number}\tAnnotatorNotes {key}\tlabel: "{" ".join(label.splitlines())}"\n'
 
 
 def _one_word(name: object) -> str:
-    return re.sub(r"[^\w-]+", "_", str(name)) or "Untyped"
+    return re.sub(r"(?:\s|[^\w\x80-\U0010ffff-])+", "_", str(name)) or "Untyped"
+
+
+def _type_name(name: object) -> str:
+    """brat allows only ASCII. Punycode keeps labels apart, and can be read back from the spans that users add."""
+    word = _one_word(name)
+    return word if word.isascii() else _PUNYCODE + word.encode("punycode").decode()
+
+
+def _spelled_out(type_name: str) -> str:
+    if type_name.startswith(_PUNYCODE):
+        with suppress(UnicodeError):
+            return type_name.removeprefix(_PUNYCODE).encode().decode("punycode")
+    return type_name
 
 
 class _Schema:
@@ -134,11 +152,11 @@ class _Schema:
         self._attributes: dict[str, set[str]] = defaultdict(set)
 
     def add(self, document: Document) -> None:
-        self._relations.update(_one_word(relation["label"]) for relation in document["relations"])
+        self._relations.update(_type_name(relation["label"]) for relation in document["relations"])
         for component in document["components"]:
-            self._entities.add(_one_word(component["label"]))
+            self._entities.add(_type_name(component["label"]))
             for name, value in component.get("attributes", {}).items():
-                self._attributes[_one_word(name)].update([] if value is True else [_one_word(value)])
+                self._attributes[_type_name(name)].update([] if value is True else [_type_name(value)])
 
     def render(self) -> str:
         relations = [f"{name}\tArg1:<ENTITY>, Arg2:<ENTITY>" for name in sorted(self._relations)]
@@ -148,3 +166,9 @@ class _Schema:
         ]
         lines = ["[entities]", *sorted(self._entities), "[relations]", *relations, "[events]", "[attributes]"]
         return "\n".join([*lines, *attributes, ""])
+
+    def render_labels(self) -> str:
+        """visual.conf, which shows the names that aren't ASCII as they are spelled."""
+        names = self._entities.union(self._relations, self._attributes, *self._attributes.values())
+        labels = [f"{name} | {_spelled_out(name)}" for name in sorted(names) if name.startswith(_PUNYCODE)]
+        return "\n".join(["[labels]", *labels, "[drawing]", ""]) if labels else ""

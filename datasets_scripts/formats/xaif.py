@@ -2,24 +2,23 @@
 L-nodes, which reach I-nodes through YA-nodes."""
 
 import html
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from html.parser import HTMLParser
-from itertools import chain, islice, pairwise
-from pathlib import Path
-from typing import Any, TextIO
+from itertools import product
+from typing import Any
 
-from datasets_scripts.annotations import Link, Span, build_document, expecting, text_to_annotate
-from datasets_scripts.file_names import name_files
-from datasets_scripts.formats.jsonl import to_line, write_list
+from datasets_scripts.annotations import Link, Span, build_document, expecting
+from datasets_scripts.formats.html import parse, walk
 from datasets_scripts.notices import Notices
 from datasets_scripts.options import ReadOptions
 from datasets_scripts.records import Record
-from datasets_scripts.roles import is_objection
 from datasets_scripts.sources import Source
 from processing.documents import Document
 
-_LINK_LABELS = {"RA": "inference", "CA": "conflict", "MA": "rephrase"}
+Extent = tuple[int, int]
+
+LINK_LABELS = {"RA": "inference", "CA": "conflict", "MA": "rephrase"}
 
 
 def recognises(values: dict[str, Any]) -> bool:
@@ -58,35 +57,6 @@ class _Graph:
         return found
 
 
-class _MarkedText(HTMLParser):
-    """The text without its tags, and the extent of each node that a span names."""
-
-    def __init__(self, markup: str) -> None:
-        super().__init__()
-        self.extents: dict[str, tuple[int, int]] = {}
-        self._parts: list[str] = []
-        self._length = 0
-        self._open: list[tuple[str, int]] = []
-        self.feed(markup)
-        self.close()
-        self.text = "".join(self._parts)
-
-    def handle_data(self, data: str) -> None:
-        self._parts.append(data)
-        self._length += len(data)
-
-    def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
-        if tag == "span":
-            self._open.append(((dict(attrs).get("id") or "").removeprefix("node"), self._length))
-        elif tag == "br" or (tag in ("p", "div") and self._length):
-            self.handle_data("\n")
-
-    def handle_endtag(self, tag: str) -> None:
-        if tag == "span" and self._open:
-            key, start = self._open.pop()
-            self.extents[key] = (self.extents[key][0] if key in self.extents else start, self._length)
-
-
 def _document(values: dict[str, Any], id: Any, place: str, notices: Notices) -> Document:
     graph = _Graph(_graph_of(values))
     propositions = graph.of_type(graph.nodes, "I")
@@ -94,109 +64,91 @@ def _document(values: dict[str, Any], id: Any, place: str, notices: Notices) -> 
     markup = markup["txt"] if isinstance(markup, dict) else markup
     if propositions and not markup.strip():
         notices.count(place, "Graphs without a text, each given its I-nodes as one")
-        markup = "<br>".join(_highlight(key, html.escape(graph.nodes[key]["text"])) for key in propositions)
-    marked = _MarkedText(markup)
+        markup = "<br>".join(highlight(key, html.escape(graph.nodes[key]["text"])) for key in propositions)
+    text, marks = _read_marks(markup, place)
 
-    spans = {}
+    spans, span_keys = {}, {}
+    for keys, extent in _locate(propositions, graph, text, marks):
+        node = graph.nodes[keys[0]]
+        spans[keys[0]] = Span([extent], node.get("label", ""), None, node.get("score"), node.get("attributes", {}))
+        span_keys |= dict.fromkeys(keys, keys[0])
+        for _ in keys[1:]:
+            notices.count(place, "I-nodes that reword the same locution as another, read as one component")
+    for _ in range(len(propositions) - len(span_keys)):
+        notices.count(place, "I-nodes that aren't in the text, left out")
+    record = {"id": id, "text": text, "meta": values.get("meta")}
+    return build_document(record, spans, _links(graph, span_keys, place, notices), place, notices)
+
+
+def _links(graph: _Graph, span_keys: dict[str, str], place: str, notices: Notices) -> Iterator[Link]:
+    for key in graph.of_type(graph.nodes, *LINK_LABELS):
+        node = graph.nodes[key]
+        sides = (graph.of_type(ends[key], "I", *LINK_LABELS) for ends in (graph.sources, graph.targets))
+        for source, target in product(*sides):
+            if graph.of_type((source, target), *LINK_LABELS):
+                notices.count(place, "Links to a link, left out")
+            elif source not in span_keys or target not in span_keys:
+                notices.count(place, "Links of I-nodes that aren't in the text, left out")
+            elif source != target and span_keys[source] == span_keys[target]:
+                notices.count(place, "Links between I-nodes that are read as one component, left out")
+            else:
+                label = node.get("label", LINK_LABELS[node["type"]])
+                yield Link(span_keys[source], span_keys[target], label, node.get("score"))
+
+
+def _read_marks(markup: str, place: str) -> tuple[str, dict[str, Extent]]:
+    """The text without its tags, and the extent of each node that a span names."""
+    # A parser turns a bare carriage return into a line feed, and drops white space before the body.
+    page = parse("<body>" + re.sub(r"\r(?!\n)", "&#13;", markup), place)
+    pieces: list[str] = []
+    marks: dict[str, Extent] = {}
+    length = 0
+    for node, opens in walk(page.body) if page.body else ():
+        if node.tag == "span":
+            key = (node.id or "").removeprefix("node")
+            marks[key] = (marks[key][0] if key in marks else length, length)
+        elif opens:
+            is_break = node.tag == "br" or (node.tag in ("p", "div") and length)
+            pieces.append("\n" if is_break else node.text_content or "")
+            length += len(pieces[-1])
+    return "".join(pieces), marks
+
+
+def _locate(
+    propositions: list[str], graph: _Graph, text: str, marks: dict[str, Extent]
+) -> Iterator[tuple[list[str], Extent]]:
+    """Each component's I-nodes and extent: where a span marks them or their locution, or else where the words are."""
+    uttered = defaultdict(list)
+    extents = dict(marks)
+    last_ends: dict[str, int] = {}
     for key in propositions:
-        node = graph.nodes[key]
-        if extent := _locate(key, graph, marked):
-            spans[key] = Span([extent], node.get("label", ""), None, node.get("score"), node.get("attributes", {}))
-        else:
-            notices.count(place, "I-nodes that aren't in the text, left out with their links")
-    links = []
-    for key in graph.of_type(graph.nodes, *_LINK_LABELS):
-        node = graph.nodes[key]
-        label = node.get("label", _LINK_LABELS[node["type"]])
-        if graph.of_type(graph.targets[key], *_LINK_LABELS):
-            notices.count(place, "Links to a link, left out")
-        sources, targets = ([end for end in ends[key] if end in spans] for ends in (graph.sources, graph.targets))
-        links += [Link(source, target, label, node.get("score")) for source in sources for target in targets]
-    record = {"id": id, "text": marked.text, "meta": values.get("meta")}
-    return build_document(record, spans, links, place, notices)
+        candidates = graph.with_locutions(key)
+        anchor = next((candidate for candidate in candidates if candidate in marks), None)
+        for candidate in [] if anchor else candidates:
+            words = graph.nodes[candidate]["text"]
+            words = (words if candidate == key else words.split(":", 1)[-1]).strip()  # "Speaker: words"
+            if words and words in text:
+                if candidate not in extents:  # Nodes with the same words take their occurrences in turn.
+                    start = max(text.find(words, last_ends.get(words, 0)), text.find(words))
+                    last_ends[words] = start + len(words)
+                    extents[candidate] = (start, last_ends[words])
+                anchor = candidate
+                break
+        if anchor:
+            uttered[anchor].append(key)
+    for anchor, keys in uttered.items():
+        yield from _share_out(keys, extents[anchor], graph, text)
 
 
-def _locate(key: str, graph: _Graph, marked: _MarkedText) -> tuple[int, int] | None:
-    """Where a span marks the node or its locution, or failing that, where their words first occur."""
-    candidates = graph.with_locutions(key)
-    for candidate in candidates:
-        if candidate in marked.extents:
-            return marked.extents[candidate]
-    for candidate in candidates:
-        words = graph.nodes[candidate]["text"]
-        words = (words if candidate == key else words.split(":", 1)[-1]).strip()  # "Speaker: words"
-        if words and (start := marked.text.find(words)) >= 0:
-            return start, start + len(words)
-    return None
+def _share_out(keys: list[str], locution: Extent, graph: _Graph, text: str) -> Iterator[tuple[list[str], Extent]]:
+    """Of several propositions in one locution, each that quotes it gets its own words. The others get the whole."""
+    sharing = defaultdict(list)
+    for key in keys:
+        words = re.findall(r"\w+", graph.nodes[key]["text"]) if len(keys) > 1 else []
+        found = words and re.compile(r"\b" + r"\W+".join(words) + r"\b", re.IGNORECASE).search(text, *locution)
+        sharing[found.span() if found else locution].append(key)
+    return ((keys, extent) for extent, keys in sharing.items())
 
 
-def write(documents: Iterable[Document], stream: TextIO) -> None:
-    """An xAIF file is one graph, so several documents make a list of them."""
-    graphs = map(_to_xaif, documents)
-    first = list(islice(graphs, 2))
-    if len(first) == 1:
-        stream.write(to_line(first[0]) + "\n")
-    else:
-        write_list(chain(first, graphs), stream)
-
-
-def write_folder(documents: Iterable[Document], folder: Path) -> None:
-    for name, document in name_files(documents):
-        (folder / f"{name}.json").write_bytes((to_line(_to_xaif(document)) + "\n").encode(errors="replace"))
-
-
-def _to_xaif(document: Document) -> dict[str, Any]:
-    text = text_to_annotate(document, "xAIF")
-    nodes: list[dict[str, Any]] = []
-    edges: list[dict[str, Any]] = []
-
-    def add_node(type: str, words: str, item: dict[str, Any] | None = None) -> str:
-        details: dict[str, Any] = {key: item[key] for key in ("label", "score", "attributes") if item and key in item}
-        nodes.append({"nodeID": str(len(nodes) + 1), "text": words, "type": type, **details})
-        return nodes[-1]["nodeID"]
-
-    def connect(*keys: str) -> None:
-        for source, target in pairwise(keys):
-            edges.append({"edgeID": len(edges) + 1, "fromID": source, "toID": target})
-
-    extents, propositions = {}, []
-    for component in document["components"]:
-        words = text[component["start"] : component["end"]]
-        locution = add_node("L", f"Author: {words}")
-        propositions.append(add_node("I", words, component))
-        connect(locution, add_node("YA", "Asserting"), propositions[-1])
-        extents[locution] = (component["start"], component["end"])
-    for relation in document["relations"]:
-        label = relation["label"]
-        type = "CA" if is_objection(label) else "MA" if label == _LINK_LABELS["MA"] else "RA"
-        scheme = add_node(type, f"Default {_LINK_LABELS[type].title()}", relation)
-        connect(propositions[relation["source"]], scheme, propositions[relation["target"]])
-    aif = {
-        "nodes": nodes,
-        "edges": edges,
-        "schemefulfillments": [],
-        "descriptorfulfillments": [],
-        "participants": [{"participantID": 1, "firstname": "Author", "surname": ""}],
-        "locutions": [{"nodeID": key, "personID": 1} for key in extents],
-    }
-    own_keys: dict[str, Any] = {key: document[key] for key in ("id", "meta") if key in document}
-    return {"AIF": aif, "text": _mark_up(text, extents), "dialog": False, **own_keys}
-
-
-def _mark_up(text: str, extents: dict[str, tuple[int, int]]) -> str:
-    """Tags can't cross, so components that overlap are marked piece by piece."""
-    starting = defaultdict(list)
-    for key, (start, _) in extents.items():
-        starting[start].append(key)
-    pieces, covering = [], list[str]()
-    for start, end in pairwise(sorted({0, len(text), *chain.from_iterable(extents.values())})):
-        covering = [key for key in covering if extents[key][1] > start] + starting[start]
-        piece = html.escape(text[start:end], quote=False).replace("\n", "<br>")
-        for key in covering:
-            piece = _highlight(key, piece)
-        pieces.append(piece)
-    return "".join(pieces)
-
-
-def _highlight(key: str, markup: str) -> str:
+def highlight(key: str, markup: str) -> str:
     return f'<span class="highlighted" id="node{html.escape(key)}">{markup}</span>'

@@ -29,7 +29,7 @@ AWKWARD = [
 texts = st.lists(
     st.sampled_from([*AWKWARD, "word"]) | st.characters(codec="utf-8", exclude_characters="\0"), max_size=30
 )
-labels = st.sampled_from(["claim", "Major Claim", "stützt", "attack", "a:b", "Untyped", ""])
+labels = st.sampled_from(["claim", "Major Claim", "stützt", "hlavní důvod", "कारण", "attack", "a:b", "Untyped", ""])
 
 
 @st.composite

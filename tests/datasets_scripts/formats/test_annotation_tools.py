@@ -4,7 +4,8 @@ import pytest
 
 from datasets_scripts.formats.brat import parse_brat
 from datasets_scripts.reading import read_documents
-from processing.documents import InputError
+from datasets_scripts.writing import write_documents
+from processing.documents import InputError, make_document
 
 SPANS = "T1\tClaim 0 7\tFix it.\nT2\tPremise 8 17\tIt leaks.\n"
 
@@ -121,3 +122,72 @@ def test_aif_without_marked_spans(read, text):
     (document,) = read({"nodes": nodes, "edges": edges, "text": text})
     assert [component["text"] for component in document["components"]] == ["Fix it.", "It leaks."]
     assert links(document) == [(1, 0, "inference")]
+
+
+def aif(*propositions, links):
+    """One marked locution, which utters all the propositions but those in brackets."""
+    text = "We should roof the market, as it rains."
+    nodes, edges = [("L", "L", f"Ann: {text}")], []
+    for key, words in enumerate(propositions):
+        nodes += [(key, "I", words), (f"Y{key}", "YA", "Asserting")]
+        edges += [] if words.startswith("(") else [("L", f"Y{key}"), (f"Y{key}", key)]
+    for key, (source, target) in enumerate(links):
+        nodes.append((f"R{key}", "RA", "Default Inference"))
+        edges += [(source, f"R{key}"), (f"R{key}", target)]
+    return {
+        "nodes": [dict(zip(("nodeID", "type", "text"), node, strict=True)) for node in nodes],
+        "edges": [{"fromID": source, "toID": target} for source, target in edges],
+        "text": f'It rains. <span id="nodeL">{text}</span>',
+    }
+
+
+def test_propositions_under_one_locution_get_their_own_words(read):
+    (document,) = read(aif("we should roof the market.", "It rains", links=[(1, 0)]))
+    assert [component["text"] for component in document["components"]] == ["We should roof the market", "it rains"]
+    assert links(document) == [(1, 0, "inference")]
+
+
+def test_paraphrases_under_one_locution_are_one_component(read, caplog):
+    (document,) = read(aif("a roof is needed", "the weather is wet", links=[(1, 0)]))
+    assert [component["text"] for component in document["components"]] == ["We should roof the market, as it rains."]
+    assert links(document) == []
+    assert "read as one component: 1" in caplog.text and "one component, left out: 1" in caplog.text
+
+
+def test_the_links_of_a_dropped_node_are_counted(read, caplog):
+    read(aif("we should roof the market", "it rains", "(rain is bad)", links=[(2, 0), (2, 1), (1, 2)]))
+    assert [message.split(", the first")[0].split(", in ")[0] for message in caplog.messages] == [
+        "I-nodes that aren't in the text, left out: 1",
+        "Links of I-nodes that aren't in the text, left out: 3",
+    ]
+
+
+def labelled(*labels):
+    components = [{"start": 0, "end": 7, "label": labels[0]}, {"start": 8, "end": 17, "label": labels[1]}]
+    relations = [{"source": 1, "target": 0, "label": label} for label in labels[2:]]
+    return make_document({"id": "a", "text": "Fix it. It leaks.", "components": components, "relations": relations}, "")
+
+
+def test_ova3_gets_a_place_for_every_node_and_a_line_for_every_edge(tmp_path):
+    write_documents([labelled("claim", "fact", "reason", "attack")], tmp_path / "a.xaif", "xaif")
+    written = json.loads((tmp_path / "a.xaif").read_text())
+    graph, layout = written["AIF"], written["OVA"]
+    assert [node["nodeID"] for node in layout["nodes"] if node["visible"]] == [n["nodeID"] for n in graph["nodes"]]
+    assert len({(node["x"], node["y"]) for node in layout["nodes"]}) == len(graph["nodes"]) == 8
+    assert [(e["fromID"], e["toID"]) for e in layout["edges"]] == [(e["fromID"], e["toID"]) for e in graph["edges"]]
+
+
+def test_brat_gets_ascii_names_that_read_back_without_notes(tmp_path):
+    document = labelled("довод", "вывод", "důvod")
+    document["components"][0]["attributes"] = {"váha": "velká"}
+    write_documents([document], tmp_path / "out", "brat")
+    annotations = (tmp_path / "out/a.ann").read_bytes()
+    assert annotations.isascii() and b"#" not in annotations
+    assert (tmp_path / "out/annotation.conf").read_bytes().isascii()
+    assert " | důvod\n" in (tmp_path / "out/visual.conf").read_text(encoding="utf-8")
+    assert list(read_documents(tmp_path / "out")) == [document]
+
+
+def test_a_brat_type_that_is_not_ascii_is_still_read():
+    document = brat('T1\thlavní_důvod 0 7\tFix it.\n#1\tAnnotatorNotes T1\tlabel: "hlavní důvod"\n')
+    assert document["components"][0]["label"] == "hlavní důvod"
