@@ -5,7 +5,7 @@ from typing import Any, ClassVar
 
 from transformers import PreTrainedConfig
 
-NEWEST_FORMAT_VERSION = 2
+NEWEST_FORMAT_VERSION = 3
 
 
 class ArgumentMiningConfig(PreTrainedConfig):
@@ -25,7 +25,7 @@ class ArgumentMiningConfig(PreTrainedConfig):
 
     choices: ClassVar[dict[str, tuple[str, ...]]] = {"graph_shape": ("free", "forest")}
 
-    format_version: int = 1
+    format_version: int = NEWEST_FORMAT_VERSION
     text_config: Any = None
     base_model: str | None = None
     component_labels: list[str] = field(default_factory=lambda: ["claim", "premise"])

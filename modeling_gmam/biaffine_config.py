@@ -12,7 +12,7 @@ from .base_config import ArgumentMiningConfig
 
 
 class BiaffineConfig(ArgumentMiningConfig):
-    """The defaults give the starter's layers. recipes/cdcp-biaffine-paper.yaml has those of Morio et al. (2020).
+    """The defaults give cdcp-biaffine's layers. recipes/cdcp-biaffine-paper.yaml has those of Morio et al. (2020).
 
     Args:
         word_features: `encoder` (its top layer, tuned), `layer_mix` (frozen, under a learned mix of its
@@ -27,7 +27,9 @@ class BiaffineConfig(ArgumentMiningConfig):
         residual_task_lstm: Project spans to that BiLSTM's width, and add its output to them.
         span_context: Also describe a span by its first word and the word before, where connectives stand.
         type_feedback: Show the edge task the predicted types.
+        span_transformer: Put a transformer layer over the spans, before pairs are scored.
         pair_mlp_size: The width of an MLP over source, target and distance that adds to each edge; 0 for none.
+        pair_product: Also show that MLP the product of source and target.
         target_competition: Also train a softmax over each source's targets and `none`, and average its
             probability with the edge's own. Most sources have one target, but a graph stays free.
         edge_bias: Added to every edge logit, since most pairs are unlinked.
@@ -54,8 +56,10 @@ class BiaffineConfig(ArgumentMiningConfig):
     residual_task_lstm: bool = True
     span_context: bool = True
     type_feedback: bool = True
+    span_transformer: bool = False
     mlp_size: int = 256
     pair_mlp_size: int = 256
+    pair_product: bool = False
     target_competition: bool = True
     edge_bias: float = -2.0
     input_dropout: float = 0.2

@@ -9,6 +9,7 @@ from .layers import SpanAttention, take, take_before
 
 _LENGTH_BUCKETS = (2, 3, 5, 8, 12, 16, 24, 32, 48, 64)
 _LENGTH_SIZE = 32
+_ATTENTION_HEADS = 4
 
 
 class LayerMix(nn.Module):
@@ -51,6 +52,20 @@ class SpanEncoder(nn.Module):
             return self.lstm(states, counts)
         states = self.projection(states)
         return states + self.lstm(states, counts)
+
+
+class SpanTransformer(nn.Module):
+    """Lets each span attend to every other, so that it can find a main claim that is far away."""
+
+    def __init__(self, size: int) -> None:
+        super().__init__()
+        self.layer = nn.TransformerEncoderLayer(size, _ATTENTION_HEADS, 2 * size, batch_first=True, norm_first=True)
+
+    def forward(self, states: Tensor, spans: Tensor) -> Tensor:
+        """`states` (batch, spans, size) keep their shape."""
+        is_padding = spans[..., 0] < 0
+        is_padding[:, 0] = False  # a text without spans must still attend to something
+        return self.layer(states, src_key_padding_mask=is_padding)
 
 
 class Biaffine(nn.Module):

@@ -13,7 +13,7 @@ from .base_model import ArgumentMiningModel, ArgumentMiningOutput
 from .biaffine_config import BiaffineConfig, BiaffineEnsembleConfig
 from .biaffine_decoding import propose_graphs
 from .biaffine_edges import edge_loss, within_paragraphs
-from .biaffine_layers import Biaffine, LayerMix, PairScorer, SpanEncoder
+from .biaffine_layers import Biaffine, LayerMix, PairScorer, SpanEncoder, SpanTransformer
 from .biaffine_lstm import BiLSTM
 from .encoding import encode_unpadded, last_hidden_state
 from .graphs import Graph
@@ -80,11 +80,13 @@ class BiaffineForArgumentMining(_BiaffineModel):
         self.type_encoder = SpanEncoder(size, 0, config)
         if config.task_specific:
             self.edge_encoder = SpanEncoder(size, types if config.type_feedback else 0, config)
+        if config.span_transformer:
+            self.span_transformer = SpanTransformer(span_size)
         self.type_classifier = mlp(span_size, config.mlp_size, types, config.mlp_dropout)
         self.edge_scorer = PairScorer(span_size, 1, config)
         self.label_scorer = PairScorer(span_size, len(config.relation_labels), config)
         if config.pair_mlp_size:
-            self.distance_scorer = DistanceScorer(span_size, config.pair_mlp_size)
+            self.distance_scorer = DistanceScorer(span_size, config.pair_mlp_size, product=config.pair_product)
         self.post_init()
 
     @torch.no_grad()
@@ -161,6 +163,8 @@ class BiaffineForArgumentMining(_BiaffineModel):
             if self.config.task_specific:
                 feedback = type_logits.detach().softmax(dim=-1) if self.config.type_feedback else None
                 edge_states = self.edge_encoder(words, spans, feedback)
+            if self.config.span_transformer:
+                edge_states = self.span_transformer(edge_states, spans)
             edges = self.edge_scorer(edge_states) + self.config.edge_bias
             if self.config.pair_mlp_size:
                 edges = edges + self.distance_scorer(edge_states)

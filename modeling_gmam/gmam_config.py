@@ -48,7 +48,6 @@ class GMAMConfig(ArgumentMiningConfig):
         "tuple_order": ("source", "text"),
     }
 
-    format_version: int = 2
     alpha: float = 0.5
     mlp_size: int = 768
     mlp_dropout: float = 0.3

@@ -54,16 +54,24 @@ class SpanAttention(nn.Module):
 
 
 class DistanceScorer(nn.Module):
-    """Scores a pair knowing how far apart it stands, and in which order, which a biaffine product can't see."""
+    """Scores a pair knowing how far apart it stands, and in which order, which a biaffine product can't see.
 
-    def __init__(self, span_size: int, hidden_size: int) -> None:
+    With `product`, it also sees what the two spans have in common, and can weigh that against their distance.
+    """
+
+    def __init__(self, span_size: int, hidden_size: int, *, product: bool = False) -> None:
         super().__init__()
         self.source = nn.Linear(span_size, hidden_size)
         self.target = nn.Linear(span_size, hidden_size)
+        self.factors = nn.Linear(span_size, 2 * hidden_size) if product else None
         self.distance = nn.Embedding(len(_DISTANCE_BUCKETS) + 1, hidden_size)
         self.score = nn.Sequential(nn.GELU(), nn.Linear(hidden_size, 1))
 
     def forward(self, spans: Tensor) -> Tensor:
         positions = torch.arange(spans.shape[1], device=spans.device)
         buckets = torch.bucketize(positions - positions[:, None], positions.new_tensor(_DISTANCE_BUCKETS), right=True)
-        return self.score(self.source(spans).unsqueeze(2) + self.target(spans).unsqueeze(1) + self.distance(buckets))
+        pairs = self.source(spans).unsqueeze(2) + self.target(spans).unsqueeze(1) + self.distance(buckets)
+        if self.factors is not None:
+            sources, targets = self.factors(spans).chunk(2, dim=-1)
+            pairs = pairs + sources.unsqueeze(2) * targets.unsqueeze(1)
+        return self.score(pairs)

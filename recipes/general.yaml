@@ -2,16 +2,25 @@
 model_type: biaffine
 base_model: facebook/bart-base
 corpus: general
+trimmings: 0.12
 slips: 0.3
+lora_rank: 32
 frozen_share: 0.17
+average_checkpoints: 1
 keep_adapter: true
 license: apache-2.0
 config:
-  label_loss_weight: 1.0
+  span_transformer: true
+  pair_product: true
+  label_loss_weight: 1.0  # a link's label is its side here
 processor:
   lower_case: true
   max_length: 1024
 training:
-  num_train_epochs: 2
-  learning_rate: 8e-4
+  max_steps: 6000
+  learning_rate: 7e-4
+  warmup_steps: 100
+  lr_scheduler_type: warmup_stable_decay
+  lr_scheduler_kwargs: {num_decay_steps: 2000, decay_type: linear}
+  eval_steps: 500
   seed: 1

@@ -18,9 +18,12 @@ PAPER = {
     "target_competition": False,
     "recurrent_dropout": 0.3,
 }
+GENERAL = {"span_transformer": True, "pair_product": True}
 
 
-@pytest.mark.parametrize("settings", [{}, PAPER, {**PAPER, "task_specific": False, "word_features": "embeddings"}])
+@pytest.mark.parametrize(
+    "settings", [{}, GENERAL, PAPER, {**PAPER, "task_specific": False, "word_features": "embeddings"}]
+)
 def test_a_batchs_losses_are_the_sum_of_its_texts(settings):
     documents = [*tiny.corpus()[:2], tiny.annotate("Nothing here."), tiny.annotate(("One.", "claim"))]
     model = tiny.model("biaffine", **settings)
@@ -47,7 +50,7 @@ def test_in_the_papers_setting_a_span_is_read_without_its_context():
 
 
 def test_every_head_weight_gets_a_gradient_under_recurrent_dropout():
-    model = tiny.model("biaffine", **PAPER).train()
+    model = tiny.model("biaffine", **PAPER, **GENERAL).train()
     model(**tiny.gold_batch(tiny.corpus()[:4])).loss.backward()
     assert not model.backbone.training
     assert [name for name, weight in model.named_parameters() if "backbone" not in name and weight.grad is None] == []

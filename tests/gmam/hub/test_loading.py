@@ -43,9 +43,9 @@ def test_saved_weights_are_as_readable_as_the_files_beside_them(tiny_folder):
 def test_a_newer_format_is_refused_by_name(tiny_folder, tmp_path):
     folder = shutil.copytree(tiny_folder, tmp_path / "newer")
     config = json.loads((folder / "config.json").read_text())
-    assert config["format_version"] == (2 if config["model_type"] == "gmam" else 1)
-    (folder / "config.json").write_text(json.dumps(config | {"format_version": 3}))
-    with pytest.raises(gmam.InputError, match="format version 3"):
+    assert config["format_version"] == 3
+    (folder / "config.json").write_text(json.dumps(config | {"format_version": 4}))
+    with pytest.raises(gmam.InputError, match="format version 4"):
         gmam.load(folder)
 
 
