@@ -6,15 +6,19 @@ from contextlib import contextmanager
 from io import TextIOWrapper
 from typing import TextIO
 
-from charset_normalizer import from_bytes
+import chardet
 
 from datasets_scripts import limits
 from datasets_scripts.sources import Source
 from processing.documents import InputError
 
-_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+# What spreadsheets and editors save. Rarer ones would win short samples by chance.
+_ENCODINGS = (
+    *("utf-8", "utf-8-sig", "utf-16", "utf-32", "mac-roman", "cp932", "cp949", "gb18030", "big5"),
+    *("cp1250", "cp1251", "cp1252", "cp1253", "cp1254", "cp1255", "cp1256"),
+)
 _START_LENGTH = 1_000_000
-_SAMPLE_BYTES = 4_000_000
+_SAMPLE_BYTES = 100_000
 
 
 @contextmanager
@@ -28,8 +32,13 @@ def open_text(source: Source, encoding: str | None) -> Iterator[TextIO]:
     with TextIOWrapper(source.open(), "utf-8-sig" if encoding == "utf-8" else encoding, newline="") as stream:
         try:
             yield stream
+        except UnicodeDecodeError as error:
+            near = error.object[max(error.start - 20, 0) : error.end + 20].decode(encoding, "replace")
+            raise InputError(
+                f"{source.place}: it isn't all {encoding}, as at {near!r}. Retype that, or name the --encoding."
+            ) from None
         except UnicodeError:
-            raise InputError(f"{source.place}: it isn't all {encoding}. Name its --encoding.") from None
+            raise _not_text(source) from None
 
 
 def read_text(source: Source, encoding: str | None, max_length: int) -> str:
@@ -63,20 +72,19 @@ def _without_nul(text: str, source: Source) -> str:
 
 
 def _not_text(source: Source) -> InputError:
-    return InputError(
-        f"{source.place}: it isn't text in UTF-8, Windows-1252, or UTF-16 with a byte order mark. "
-        "Name its --encoding or --input-format."
-    )
+    return InputError(f"{source.place}: it isn't text in a usual encoding. Name its --encoding or --input-format.")
 
 
 def _detect_encoding(source: Source) -> str:
-    # Only a block with more than ASCII tells the encodings apart. Ending at a line cuts no character.
+    sample = bytearray()
     with source.open() as stream:
-        while (sample := stream.read(_SAMPLE_BYTES)) and sample.isascii():
-            pass
-        if rest := stream.readline(_SAMPLE_BYTES):
-            sample += rest + b"\0" * (len(rest) % 2)
-    matches = from_bytes(sample, cp_isolation=_ENCODINGS, threshold=float("inf"), preemptive_behaviour=False)
-    if not matches:
-        raise _not_text(source)
-    return min((match.encoding for match in matches), key=_ENCODINGS.index)
+        while len(sample) < _SAMPLE_BYTES and (line := stream.readline(_SAMPLE_BYTES)):
+            sample += b"" if line.isascii() else line  # Plain English rows would outvote the others.
+    # One word in UTF-8 settles it, so that a stray byte is refused and can't garble every other accent.
+    words = [word for word in sample.split() if not word.isascii()]
+    is_wide = sample.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    if not words or (not is_wide and any(word.decode(errors="ignore").encode() == word for word in words)):
+        return "utf-8"
+    if encoding := chardet.detect(sample, include_encodings=_ENCODINGS, no_match_encoding=None)["encoding"]:
+        return encoding
+    raise _not_text(source)

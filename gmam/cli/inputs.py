@@ -19,7 +19,7 @@ def add_input_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="F",
         help=f"one of {', '.join(READERS)} (default: told from the extension and the keys)",
     )
-    group.add_argument("--encoding", help="such as cp1251 (default: UTF-8, UTF-16 or Windows-1252)")
+    group.add_argument("--encoding", help="such as cp1251 (default: told from the bytes)")
     group.add_argument(
         "--text-column",
         action="append",
