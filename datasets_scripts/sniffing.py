@@ -4,9 +4,9 @@ import re
 
 from datasets_scripts import limits
 from datasets_scripts.decoding import read_start
-from datasets_scripts.formats.csv import is_table
 from datasets_scripts.options import ReadOptions
 from datasets_scripts.sources import Source, open_zip
+from datasets_scripts.tables.delimited import is_table
 
 UNREADABLE = {
     **dict.fromkeys((".xls", ".ods", ".numbers"), "Save it as .xlsx or .csv."),

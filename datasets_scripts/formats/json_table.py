@@ -11,8 +11,9 @@ from datasets_scripts.notices import Notices
 from datasets_scripts.options import ReadOptions
 from datasets_scripts.records import Record, Results
 from datasets_scripts.sources import Source
-from datasets_scripts.tables.cells import is_prose, names_caption, names_text
+from datasets_scripts.tables.cells import is_prose
 from datasets_scripts.tables.documents import read_table
+from datasets_scripts.tables.names import names_label, names_text
 from processing.documents import InputError
 
 KeyPath = tuple[str, ...]
@@ -24,6 +25,7 @@ _OBJECTS_SEARCHED = 1_000
 class _Evidence(NamedTuple):
     """That a level holds the texts, strongest first."""
 
+    has_wanted_path: bool
     has_wanted_column: bool
     is_named: bool  # It has prose under a key such as `body`.
     shallowness: int
@@ -38,13 +40,9 @@ def read(source: Source, options: ReadOptions, notices: Notices) -> Results:
     sample = [item.values for item in islice(objects(), _OBJECTS_SEARCHED) if isinstance(item, Record)]
     levels: dict[KeyPath, list[dict[str, Any]]] = defaultdict(list)
     _gather_levels((row for value in sample for row in _unpivot(value)), (), levels)
-    path = max(levels, key=lambda path: _evidence(path, levels[path], options), default=())
-    for other, rows in levels.items():
-        evidence = _evidence(other, rows, ReadOptions())
-        is_context = other == path[: len(other)] and not evidence.is_named
-        if other != path and evidence.prose_length and not is_context and "components" not in other:
-            where = repr(".".join(other)) if other else "the top level"
-            notices.tell(source.place, f"the texts at {where} are not read as documents.")
+    path = _choose_level(levels, options, source.place, notices)
+    own_names = [name.removeprefix(_dotted(path, "")) for name in options.text_columns]
+    options = replace(options, text_columns=own_names)
     if not options.text_columns and any(isinstance(row.get("text"), str) for row in levels[path]):
         options = replace(options, text_columns=("text",))
     own_keys = {key for row in levels[path] for key in row}
@@ -66,6 +64,32 @@ def read(source: Source, options: ReadOptions, notices: Notices) -> Results:
                 yield Record(own | {k: v for k, v in inherited.items() if k not in own}, place, number)
 
     return read_table(records, source.id, source.place, options, notices, context)
+
+
+def _choose_level(
+    levels: dict[KeyPath, list[dict[str, Any]]], options: ReadOptions, place: str, notices: Notices
+) -> KeyPath:
+    evidence = {path: _evidence(path, rows, options) for path, rows in levels.items() if "components" not in path}
+    best = max(evidence, key=lambda path: evidence[path], default=())
+    rivals = [path for path in evidence if evidence[path].is_named]
+    if len(rivals) > 1 and not options.text_columns:
+        keys = (_dotted(path, key) for path in rivals for key in _text_keys(levels[path]))
+        raise InputError(
+            f"{place}: the texts could be in {' or '.join(map(repr, keys))}, which are different lists. "
+            "Name one with --text-column."
+        )
+    for path in evidence:
+        if evidence[path].prose_length and path != best[: len(path)]:
+            notices.tell(place, f"the texts at {'.'.join(path)!r} are not read as documents.")
+    return best
+
+
+def _text_keys(rows: list[dict[str, Any]]) -> list[str]:
+    return list({key: None for row in rows for key in row if isinstance(row[key], str) and names_text(key)})
+
+
+def _dotted(path: KeyPath, key: str) -> str:
+    return ".".join((*path, key))
 
 
 def _unpivot(value: dict[str, Any]) -> list[dict[str, Any]]:
@@ -114,11 +138,12 @@ def _evidence(path: KeyPath, rows: list[dict[str, Any]], options: ReadOptions) -
     strings = [(key, value) for row in rows for key, value in row.items() if isinstance(value, str)]
     keys = {key for key, _ in strings}
     wanted = {name.casefold().rpartition(".")[2] for name in options.text_columns}
-    prose = [(key, value) for key, value in strings if is_prose(value) and not names_caption(key)]
+    prose = [(key, value) for key, value in strings if is_prose(value) and not names_label(key)]
     is_named = any(names_text(key) for key, _ in prose)
     # A lone `message` beside a list is an API's status line.
     is_named = is_named and (len(rows) > 1 or bool(path) or not any(isinstance(v, list) for v in rows[0].values()))
     return _Evidence(
+        any(_dotted(path, key) in options.text_columns for key in keys),
         any(key.casefold().rpartition(".")[2] in wanted for key in keys),
         is_named,
         -len(path) if is_named else 0,

@@ -8,7 +8,7 @@ from datasets_scripts.notices import Notices
 from datasets_scripts.options import ReadOptions
 from datasets_scripts.records import Record, Results, convert_each
 from datasets_scripts.sources import Source
-from datasets_scripts.tables.cells import names_id
+from datasets_scripts.tables.names import names_id
 from processing.documents import Document, InputError, make_document
 
 # Some readers of lines also break at these, which JSON leaves unescaped.

@@ -5,6 +5,7 @@ import re
 import warnings
 from collections.abc import Iterable
 from datetime import datetime, time
+from itertools import chain
 from typing import IO, Any
 
 from datasets_scripts import limits
@@ -13,11 +14,12 @@ from datasets_scripts.notices import Notices
 from datasets_scripts.options import ReadOptions
 from datasets_scripts.records import Results, reading_as
 from datasets_scripts.sources import Source, open_zip
-from datasets_scripts.tables.cells import names_text
-from datasets_scripts.tables.columns import guess_text_columns, profile_columns
+from datasets_scripts.tables.columns import guess_text_columns
 from datasets_scripts.tables.component_rows import component_rows
 from datasets_scripts.tables.documents import read_table
-from datasets_scripts.tables.header import Row, rows_to_records
+from datasets_scripts.tables.names import asks, mentions_text
+from datasets_scripts.tables.profile import profile_columns
+from datasets_scripts.tables.rows import Row, rows_to_records
 from processing.documents import Document, InputError
 
 logger = logging.getLogger(__name__)
@@ -106,10 +108,14 @@ def _choose_sheet(sheets: dict[str, list[Row]], options: ReadOptions, place: str
         return next(iter(sheets), "")
 
     def evidence(rows: list[Row]) -> tuple[bool, ...]:
-        profile = profile_columns(rows_to_records(rows, options.named_columns))
-        texts = guess_text_columns(profile)
+        try:
+            profile = profile_columns(rows_to_records(rows, options.named_columns))
+        except InputError:  # Notes needn't be a table. If this sheet is chosen, reading it says what is wrong.
+            return False, True, len(rows[0].cells) > 2
+        texts = list(chain(*guess_text_columns(profile)))
         has_named = any(name in profile.columns for name in options.named_columns)
-        return has_named, bool(texts), any(map(names_text, texts)), len(profile.columns) > 1
+        is_table = len(profile.columns) > 2 or any(asks(name) or mentions_text(name) for name in texts)
+        return has_named, bool(texts), bool(texts) and is_table
 
     scores = {title: evidence(rows) for title, rows in sheets.items()}
     best = [title for title, score in scores.items() if score == max(scores.values())]

@@ -1,64 +1,37 @@
-"""What a column's name, or one of its cells, looks like."""
+"""What a cell looks like."""
 
 import re
 
-_TEXT_WORDS = {
-    *("text", "body", "comment", "response", "answer", "feedback", "message", "content", "review", "essay"),
-    *("submission", "remark", "opinion", "argument", "statement", "kommentar", "commentaire", "comentario"),
-}
-_TEXT_QUALIFIERS = {"full", "free", "public", "your", "user", "general", "raw", "additional"}
-_ID_WORDS = {"id", "ids", "uuid", "guid", "identifier", "ref", "reference", "key", "no", "nr", "number", "#"}
-_CAPTION_WORDS = {
-    "title",
-    "name",
-    "subject",
-    "address",
-    "organization",
-    "organisation",
-    "url",
-    "link",
-    "file",
-}
-_BLANKS = {"", "n/a", "na", "#n/a", "null", "none", "nan", "-"}
-_URL = re.compile(r"(?:https?://|www\.)\S+")
-_QUANTITY = re.compile(r"[-+(]?[$€£]?\d[\d\s.,:/%)TZ+-]*(?:[AP]M)?")
-_DATE = re.compile(r"\d{4}[-/.]\d\d?[-/.]\d\d?(?:T.*)?|\d\d?[-/.]\w{1,3}[-/.]\d{2,4}")
-
-
-def name_words(name: str) -> list[str]:
-    """The lower-case words of a name. `attributes.commentText` gives comment and text."""
-    if " " not in name:
-        name = name.rstrip(".").rpartition(".")[2]
-    return re.findall(r"[^\W_]+|#", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).lower())
-
-
-def names_text(name: str) -> bool:
-    words = {word.removesuffix("s") for word in name_words(name)} - _TEXT_QUALIFIERS
-    return bool(words) and words <= _TEXT_WORDS
-
-
-def names_id(name: str) -> bool:
-    words = name_words(name)
-    return 0 < len(words) <= 4 and (words[-1] in _ID_WORDS or words[0] == "id") and "phone" not in words
-
-
-def names_caption(name: str) -> bool:
-    """Whether a column's cells label a response, however much like prose they read."""
-    words = name_words(name)
-    return 0 < len(words) <= 3 and not _CAPTION_WORDS.isdisjoint((words[-1], words[-1].removesuffix("s")))
+_JUDGED_LENGTH = 300
+_BLANK = re.compile(
+    r"\W*(?:#?n/?a|null|none|nan|nil|no (?:comments?|answer|response)|not (?:answered|provided|applicable))?\W*",
+    re.IGNORECASE,
+)
+_RATING = re.compile(
+    r"yes|no|(?:not sure|(?:i )?do ?n.t know|no opinion|prefer not to say)"
+    r"|(?:(?:strongly|somewhat|mostly|partly|tend to|very|fairly|neither \w+ nor) )?"
+    r"(?:(?:dis)?agree|support|oppose|(?:dis)?satisfied|(?:un)?(?:likely|important)|good|poor)",
+    re.IGNORECASE,
+)
+_ADDRESS = re.compile(r"(?:https?://|www\.)\S+|(?<!\S)[^\s@]+@[^\s@]+\.\w+")
+_QUANTITY = re.compile(r"[-+(]?[$€£]?\d[\d\s.,:/%)TZ+-]*(?:[AP]M)?(?: ?[A-Z]{3,4}[-+\d:]*)?")
+_CODE = re.compile(r"(?=.*\d)[A-Za-z0-9][\w.-]{0,79}", re.ASCII)
+_FILE_NAME = re.compile(r"\.(?:pdf|docx?|rtf|odt|txt|xlsx?|png|jpe?g|tiff?)$", re.IGNORECASE)
+_TAG = re.compile(r"</?[a-z][^<>]{0,200}>")
+_WORD = re.compile(r"(?<![^\s\"'“‘«(¿¡])[^\W\d_]\S*")
+_UNSPACED = re.compile("[\u0e00-\u0eff\u3040-\u30ff\u4e00-\u9fff]")  # Thai, Lao, Japanese, Chinese
+_FULL_STOP = re.compile(r"[.!。！।…][\s\"'”’»)]*$")
+_SENTENCE_BREAK = re.compile(r"[^\W\d_]{3}[.!?]\s+\w|[。！？]\w")
+_PERSONAL = re.compile(r".*@.*|(?:\+|\(?00?[1-9])[\d ().-]{7,}|\(?\d{3}\)?[ .-]\d{2,3}[ .-]\d{4}|\d+(?:\.\d+){3}")
 
 
 def is_blank(cell: str) -> bool:
-    return cell.strip().lower() in _BLANKS
+    """Empty, or what a form or a person puts in place of an answer."""
+    return len(cell) < 40 and bool(_BLANK.fullmatch(cell))
 
 
-def is_prose(cell: str) -> bool:
-    """True of a sentence in any script; false of names and addresses, whose few words are capitalised."""
-    start = _URL.sub("", cell[:300])
-    words = [word for word in start.split() if word[0].isalpha()]
-    if len(words) >= 8 or sum(word[0].islower() for word in words) >= 3:
-        return True
-    return not start.isascii() and sum(c.isalpha() and c.lower() == c.upper() for c in start) >= 12
+def is_rating(cell: str) -> bool:
+    return bool(_RATING.fullmatch(cell))
 
 
 def is_quantity(cell: str) -> bool:
@@ -66,10 +39,40 @@ def is_quantity(cell: str) -> bool:
     return bool(_QUANTITY.fullmatch(cell.strip()))
 
 
-def is_url(cell: str) -> bool:
-    return bool(_URL.match(cell.strip()))
+def is_value(cell: str) -> bool:
+    """A quantity, a link, an e-mail address, or a code such as `PK-9-01`."""
+    cell = cell.strip()
+    return len(cell) < _JUDGED_LENGTH and any(form.fullmatch(cell) for form in (_QUANTITY, _ADDRESS, _CODE))
 
 
-def is_code(cell: str) -> bool:
-    """Such as `PK-9-01` or `17`, but no date, decimal, link or email address."""
-    return bool(re.fullmatch(r"(?=.*\d)(?!\d+\.\d+$)\w[\w.-]{0,79}", cell)) and not _DATE.fullmatch(cell)
+def is_personal(cell: str) -> bool:
+    """An e-mail or IP address, a phone or social security number, or several words, as in a name."""
+    return bool(_PERSONAL.fullmatch(cell)) or (" " in cell and not re.fullmatch(r"\S+ \d\S*", cell))
+
+
+def phrase_length(cell: str) -> int:
+    """The number of words of running text, in any script. A name or an address, with its capitals, has none."""
+    start = _ADDRESS.sub(" ", _TAG.sub(" ", cell[:_JUDGED_LENGTH]))
+    if not start.isascii() and sum(c.isalpha() and c.lower() == c.upper() for c in start) >= 6:  # no capitals
+        length = max(len(_UNSPACED.findall(start)) // 2, len(start.split()))
+        return length if length > 2 else 0
+    words = _WORD.findall(start)
+    if len(words) < 2 or (len(words) < 8 and _FILE_NAME.search(cell)):
+        return 0
+    small = [word for word in words if word[0].islower()]
+    is_running = words[-1] in small or any(len(word) > 3 for word in small) or len(words) >= 8
+    is_shouted = len(words) >= 4 and (start.isupper() or bool(_FULL_STOP.search(start)))
+    return len(words) if is_running or is_shouted else 0
+
+
+def is_prose(cell: str) -> bool:
+    return phrase_length(cell) >= 4
+
+
+def is_sentence(cell: str) -> bool:
+    """Running text with a full stop, which options, titles and headings seldom have."""
+    return bool(_FULL_STOP.search(_TAG.sub("", cell[-60:])) or has_sentences(cell)) and phrase_length(cell) > 0
+
+
+def has_sentences(cell: str) -> bool:
+    return bool(_SENTENCE_BREAK.search(cell[:_JUDGED_LENGTH]))

@@ -1,108 +1,78 @@
-"""Which columns hold the texts and the ids, judged from every row."""
+"""Which columns hold the texts and the ids."""
 
 import re
-from collections.abc import Collection, Iterable
-from dataclasses import dataclass, field
-from typing import Any
+from collections import Counter
+from collections.abc import Collection
 
 from datasets_scripts.options import ReadOptions
-from datasets_scripts.records import Record
-from datasets_scripts.tables import cells
+from datasets_scripts.tables import names
+from datasets_scripts.tables.profile import Column, Content, Profile
 from processing.documents import InputError
 
-_CELLS_JUDGED = 2_000  # in each column, from the first that hold anything
-_MIN_PROSE_SHARE = 0.2  # low, since many answers are "No" or "See attached"
-_MAX_OPTIONS = 20  # more distinct sentences than a closed question offers
 _MAX_NAMES_LISTED = 60
+_SERIAL = re.compile(r"[A-Za-z]+[-_][\w-]*\d|[A-Za-z]?\d{1,4}")
 
 
-@dataclass
-class Column:
-    name: str
-    filled: int = 0
-    judged: int = 0
-    with_letters: int = 0
-    prose: int = 0
-    codes: int = 0
-    distinct_prose: set[int] = field(default_factory=set)
-    unique_values: set[int] | None = field(default_factory=set)  # None once it can't be the id
-
-    def add(self, value: Any) -> None:
-        cell = "" if value is None or isinstance(value, list | dict) else str(value).strip()
-        if not cell:
-            return
-        self.filled += 1
-        if self.unique_values is not None:
-            if len(cell) > 200 or hash(cell) in self.unique_values:
-                self.unique_values = None
-            else:
-                self.unique_values.add(hash(cell))
-        if self.judged < _CELLS_JUDGED and not cells.is_blank(cell):
-            self.judged += 1
-            self.codes += cells.is_code(cell)
-            self.with_letters += isinstance(value, str) and not (cells.is_quantity(cell) or cells.is_url(cell))
-            if cells.is_prose(cell):
-                self.prose += 1
-                # Titles made from a template differ only in their numbers.
-                self.distinct_prose.add(hash(cell if cells.names_text(self.name) else re.sub(r"\d+", "", cell)))
-
-    @property
-    def holds_prose(self) -> bool:
-        return self.prose > _MIN_PROSE_SHARE * self.judged and not cells.names_caption(self.name)
-
-    @property
-    def holds_distinct_prose(self) -> bool:
-        distinct = len(self.distinct_prose)
-        is_campaign = cells.names_text(self.name) and distinct > _MAX_OPTIONS
-        return self.holds_prose and (distinct * 2 > self.prose or is_campaign)
-
-
-@dataclass
-class Profile:
-    columns: dict[str, Column]
-    row_count: int
-
-
-def profile_columns(records: Iterable[Record | InputError]) -> Profile:
-    profile = Profile({}, 0)
-    for record in records:
-        if isinstance(record, Record):
-            profile.row_count += 1
-            for name, value in record.values.items():
-                if name not in profile.columns:
-                    profile.columns[name] = Column(name)
-                profile.columns[name].add(value)
-    return profile
-
-
-def guess_text_columns(profile: Profile, context: Collection[str] = ()) -> list[str]:
-    """Every column of mostly distinct prose. `context` names columns that can't be the text."""
+def guess_text_columns(profile: Profile, context: Collection[str] = ()) -> tuple[list[str], list[str]]:
+    """The columns that hold answers, and those that may. No column in `context` is either."""
     columns = [column for column in profile.columns.values() if column.name not in context]
-    named = [c for c in columns if cells.names_text(c.name) and c.with_letters * 2 >= c.judged]
-    distinct = [column for column in columns if column.holds_distinct_prose]
-    # A column called Comment is the text even if a campaign fills it, unless another has such a name too.
-    if not any(cells.names_text(column.name) for column in distinct):
-        distinct += [column for column in named if column.holds_prose]
+    by_words = {" ".join(names.name_words(column.name)): column for column in columns}
+    if {"docket id", "comment"} <= by_words.keys():  # On regulations.gov, all other prose is the agency's.
+        return [by_words["comment"].name], []
+
+    most_answers = max((column.filled for column in columns if column.content is Content.ANSWERS), default=0)
+    # Sentences that all repeat are options, unless most rows would have no text without them.
+    candidates = [
+        column
+        for column in columns
+        if column.content is not Content.OTHER
+        and (column.content is not Content.STOCK_SENTENCES or column.filled > 2 * most_answers)
+    ]
+    if len(candidates) < 2:
+        return [column.name for column in candidates or _last_resort(columns)], []
+    languages = Counter(names.without_language(column.name) for column in candidates)
+    has_comments = any(names.names_text(column.name) and not _names_reply(column) for column in candidates)
+    doubtful = [
+        column.name
+        for column in candidates
+        if column.content is not Content.ANSWERS
+        or names.names_other_writer(column.name)
+        or languages[names.without_language(column.name)] > 1
+        or (has_comments and _names_reply(column))
+    ]
+    return [column.name for column in candidates if column.name not in doubtful], doubtful
+
+
+def _names_reply(column: Column) -> bool:
+    """Beside a comment, a bare `Response` is often the answer that it got."""
+    return names.name_words(column.name) in (["response"], ["answer"])
+
+
+def _last_resort(columns: list[Column]) -> list[Column]:
+    """Where nothing reads as an answer: a column that is named for them, or the only one."""
+    named = [column for column in columns if names.names_text(column.name) and (column.has_words or not column.counts)]
     used = [column for column in columns if column.filled]
-    chosen = (
-        distinct
-        or sorted(named, key=lambda column: column.with_letters)[-1:]
-        or (used if len(used) == 1 and used[0].with_letters > used[0].codes else [])
-    )
-    return [column.name for column in columns if column in chosen]
+    return named or (used if len(used) == 1 and used[0].has_words else [])
 
 
 def choose_text_columns(profile: Profile, options: ReadOptions, context: Collection[str], place: str) -> list[str]:
     if options.text_columns:
-        names = [_find_column(profile, name, "--text-column", place) for name in options.text_columns]
-        return list(dict.fromkeys(names))
-    if guessed := guess_text_columns(profile, context):
-        return guessed
-    raise InputError(f"{place}: no column holds prose. Name one with --text-column: {_listing(profile)}.")
+        found = [_find_column(profile, name, "--text-column", place) for name in options.text_columns]
+        return list(dict.fromkeys(found))
+    sure, doubtful = guess_text_columns(profile, context)
+    if doubtful:
+        beside = f", beside {_listing(profile, sure)}" if sure else ""
+        raise InputError(
+            f"{place}: it is unclear whether people's own answers are in {_listing(profile, doubtful)}{beside}. "
+            "Name each column to read with --text-column, by name or number."
+        )
+    if not sure:
+        raise InputError(f"{place}: no column holds prose. Name one with --text-column: {_listing(profile)}.")
+    return sure
 
 
 def choose_id_column(profile: Profile, options: ReadOptions, texts: Collection[str], place: str) -> str | None:
-    """The leftmost complete, unique column that is named like an id, or else whose cells look like ids."""
+    """The leftmost complete and unique column that plainly numbers responses, and not people."""
     if options.id_column:
         return _find_column(profile, options.id_column, "--id-column", place)
     unique = [
@@ -110,31 +80,38 @@ def choose_id_column(profile: Profile, options: ReadOptions, texts: Collection[s
         for column in profile.columns.values()
         if len(column.unique_values or ()) == profile.row_count and column.name not in texts
     ]
-    named = [column for column in unique if cells.names_id(column.name) and not column.prose]
-    # A column of plain numbers may be ages or postcodes, unless it comes first.
     first = next((column for column in profile.columns.values() if column.filled), None)
-    coded = [c for c in unique if c.codes == c.judged > 0 and (c.with_letters or c is first)]
-    return next((column.name for column in named + coded), None)
+    named = [column for column in unique if names.names_id(column.name)]
+    serial = [column for column in unique if _is_serial(column, is_first=column is first)]
+    return next((column.name for column in named + serial), None)
+
+
+def _is_serial(column: Column, is_first: bool) -> bool:
+    """Codes that differ only in their digits. Short ones may be ages or postcodes, unless they come first."""
+    if names.names_number(column.name) or names.names_label(column.name) or "user" in column.name.lower():
+        return False
+    stems = {re.sub(r"\d+", "", cell) for cell in column.counts}
+    return len(stems) == 1 and all(map(_SERIAL.fullmatch, column.counts)) and (is_first or "-" in stems.pop())
 
 
 def _find_column(profile: Profile, wanted: str, flag: str, place: str) -> str:
-    names = list(profile.columns)
-    if wanted in names:
+    columns = list(profile.columns)
+    if wanted in columns:
         return wanted
     folded = " ".join(wanted.split()).casefold()
-    matches = [name for name in names if name.casefold() == folded] or [
+    matches = [name for name in columns if name.casefold() == folded] or [
         name
-        for name in names
+        for name in columns
         if name.casefold().endswith(f".{folded}") or name.casefold().startswith(f"{folded} (column ")
     ]
     if len(matches) == 1:
         return matches[0]
-    if not matches and wanted.isdecimal() and 1 <= int(wanted) <= len(names):
-        return names[int(wanted) - 1]
+    if not matches and wanted.isdecimal() and 1 <= int(wanted) <= len(columns):
+        return columns[int(wanted) - 1]
     cause = "fits several columns" if matches else "is not a column"
-    raise InputError(f"{place}: {flag} {wanted!r} {cause}. Give a name or a number: {_listing(profile)}.")
+    raise InputError(f"{place}: {flag} {wanted!r} {cause}. Give a name or a number: {_listing(profile, matches)}.")
 
 
-def _listing(profile: Profile) -> str:
-    names = [f"{number} {name[:60]!r}" for number, name in enumerate(profile.columns, 1)]
-    return ", ".join(names[:_MAX_NAMES_LISTED]) + (", and more" if len(names) > _MAX_NAMES_LISTED else "")
+def _listing(profile: Profile, only: Collection[str] = ()) -> str:
+    items = [f"{number} {name[:60]!r}" for number, name in enumerate(profile.columns, 1) if not only or name in only]
+    return ", ".join(items[:_MAX_NAMES_LISTED]) + (", and more" if len(items) > _MAX_NAMES_LISTED else "")

@@ -6,9 +6,12 @@ from typing import Any
 from datasets_scripts.notices import Notices
 from datasets_scripts.options import ReadOptions
 from datasets_scripts.records import Record, Results, convert_each
-from datasets_scripts.tables.columns import choose_id_column, choose_text_columns, profile_columns
+from datasets_scripts.tables.columns import choose_id_column, choose_text_columns
 from datasets_scripts.tables.header import is_unnamed
+from datasets_scripts.tables.profile import profile_columns
 from processing.documents import Document, InputError, make_document
+
+_MAX_REPEATED_CELLS = 400  # a row's text columns times its other ones
 
 
 def read_table(
@@ -34,12 +37,14 @@ def read_table(
     notices.tell(place, f"text from {text_names} (--text-column); ids from {id_name} (--id-column).")
     padding = [name for name, column in profile.columns.items() if is_unnamed(name) and not column.filled]
     not_meta = {*texts, id_column, *padding}
+    is_wide = len(texts) * len(profile.columns.keys() - not_meta) > _MAX_REPEATED_CELLS
+    respondents: set[int] = set()
 
     def convert(record: Record) -> Iterator[Document]:
         values = record.values
         id = _id(values.get(id_column or "")) if id_column else ""
         id = id or f"{name}-{record.number}"
-        meta = {key: value for key, value in values.items() if key not in not_meta}
+        meta = {key: value for key, value in values.items() if key not in not_meta and (value != "" or not is_wide)}
         answers = {column: _text(values.get(column)) for column in texts}
         if len(texts) == 1:
             graph = {}
@@ -49,10 +54,16 @@ def read_table(
             return
         for key in meta.keys() & {"respondent", "column"}:
             meta[f"{key} (input)"] = meta.pop(key)
-        given = [column for column, answer in answers.items() if str(answer).strip()]
-        for column in given:
-            answer = {"id": f"{id}-{texts.index(column) + 1}", "text": answers[column]}
+        if hash(id) in respondents:  # Answers are gathered by respondent, so two rows would pass for one.
+            notices.count(record.place, "Rows with the id of an earlier one, told apart by their row number")
+            id = f"{id} (row {record.number})"
+        respondents.add(hash(id))
+        given = [(number, column) for number, column in enumerate(texts, 1) if str(answers[column]).strip()]
+        for number, column in given:
+            answer = {"id": f"{id}-{number}", "text": answers[column]}
             yield make_document({**answer, "meta": {"respondent": id, "column": column, **meta}}, record.place)
+            if is_wide:
+                meta = {}
         if not given:  # An empty document keeps the respondent in the count.
             yield make_document({"id": id, "text": "", "meta": {"respondent": id, **meta}}, record.place)
 

@@ -1,150 +1,213 @@
-"""Finds a sheet's header under any titles, and turns the rows below it into records."""
+"""Finds a sheet's header among its first rows: under any titles, in one row or several, or not at all."""
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import chain, islice
+from collections.abc import Sequence
+from itertools import zip_longest
 from typing import NamedTuple
 
-from datasets_scripts.notices import Notices
-from datasets_scripts.records import Record
-from datasets_scripts.tables.cells import is_prose, is_quantity, is_url, names_id, names_text
-from processing.documents import InputError
+from datasets_scripts.tables import cells, names
 
-_ROWS_SEARCHED = 60
-_FOOTER = re.compile(r"```|(?:grand )?totals?[:\s\d,.]*", re.IGNORECASE)
+Cells = Sequence[str]
 
-
-class Row(NamedTuple):
-    cells: list[str]
-    place: str
+_MAX_DETAIL_ROWS = 8
+_MAX_TITLE_WORDS = 6
+_OPEN_QUESTION = "Open-Ended Response"  # in SurveyMonkey's second row
+_IMPORT_ID = '{"ImportId"'  # in Qualtrics's third row
+_NAME_CODE = re.compile(r"(?:Q|V|QID|Var|Field|Col|Column|Question|Item)[ _]?\d[\w.#]*", re.IGNORECASE)
+_FIRST_PERSON = re.compile(r"\bI\b|\b[Mm]y\b")
 
 
-def rows_to_records(
-    rows: Iterable[Row | InputError], wanted: Sequence[str], notices: Notices | None = None
-) -> Iterator[Record | InputError]:
-    """`wanted` holds the column names that the user gave, which settle where the header is."""
-    tell = notices.tell if notices else lambda place, choice: None
-    rows = _tidy(rows, tell)
-    top = list(islice(rows, _ROWS_SEARCHED))
-    cells = [row.cells if isinstance(row, Row) else [] for row in top]
-    index = _find_header(cells, wanted)
-    yield from (row for row in top[:index] if isinstance(row, InputError))
-    if index is None:
-        return
-    header, start, place = cells[index], index + 1, top[index].place  # type: ignore[union-attr]
-    below = [row for row in cells[start:] if _filled(row)]
-    if any(map(_filled, cells[:index])):
-        tell(place, "this is the header; the rows above it are not read.")
-    if below and _is_data(header, below[0], wanted):
-        header, start = [""] * len(header), index
-        tell(place, "there seems to be no header, so this row is read as data.")
-    elif len(cells) > start + 1 and any(cell.startswith('{"ImportId"') for cell in cells[start + 1]):
-        header, start = cells[start], start + 2  # Qualtrics: codes, then questions, then import ids.
+class Header(NamedTuple):
+    """The rows from `start` to just before `end` hold the names. In a table without a header, the two are equal."""
 
-    names, number = _distinct_names(header), 0
-    for row in chain(top[start:], rows):
-        if isinstance(row, InputError):
-            number += 1
-            yield row
-        elif _filled(row.cells) and (row.cells != header or len(header) == 1):
-            number += 1
-            if _filled(row.cells[len(names) :]):
-                yield InputError(
-                    f"{row.place}: the row has {len(row.cells)} cells, but the header has {len(names)}. "
-                    "Put quotes around a text that holds the separator."
-                )
-            else:
-                values = dict.fromkeys(names, "") | dict(zip(names, row.cells, strict=False))
-                yield Record(values, row.place, number)
+    names: list[str]
+    start: int
+    end: int
+    is_doubtful: bool = False
 
 
-def _tidy(rows: Iterable[Row | InputError], tell: Callable[[str, str], None]) -> Iterator[Row | InputError]:
-    """Keep one empty row of each run, and leave out a last row that only closes the table."""
-    held: list[Row | InputError] = []
-    for row in rows:
-        if isinstance(row, InputError) or _filled(row.cells):
-            yield from held
-            held = [row]
-        elif len(held) == 1:
-            held.append(row)
-    last = held[0] if held else None
-    if isinstance(last, Row) and _FOOTER.fullmatch(_filled(last.cells)[0]) and not any(map(is_prose, last.cells)):
-        tell(last.place, "this row only closes the table, and is not read.")
-    elif last:
-        yield last
-
-
-def looks_like_header(cells: Sequence[str]) -> bool:
-    filled = _filled(cells)
-    data_like = sum(is_quantity(cell) or is_url(cell) or _is_sentence(cell) for cell in filled)
-    return bool(filled) and (not data_like or (_has_known_name(filled) and data_like * 2 < len(filled)))
-
-
-def _find_header(rows: list[list[str]], wanted: Sequence[str]) -> int | None:
-    """The best of the rows that could start a table: the first, and those after a gap or a title."""
-    widths = [len(_filled(row)) for row in rows]
-    if not any(widths):
-        return None
-    first = next(index for index, width in enumerate(widths) if width)
-    candidates = [first]
-    for index in range(first + 1, len(rows)):
-        after_gap, after_titles = not widths[index - 1], max(widths[:index]) < widths[index]
-        if (after_gap or after_titles) and looks_like_header(rows[index]):
-            known = _has_known_name(rows[index]) or _holds(rows[index], wanted)
-            # Without a familiar name, only a title gives way: a full row of short answers is no header.
-            if known or (any(widths[index + 1 :]) and widths[first] * 2 <= widths[index]):
-                candidates.append(index)
-    if widths[first] == 1 and not _has_known_name(rows[first]) and max(widths) > 1 and len(candidates) == 1:
-        return next(index for index, width in enumerate(widths) if width > 1)
-
-    def evidence(index: int) -> tuple[bool, bool, int, bool]:
-        row = rows[index]
-        heads_texts = any(map(names_text, row)) and not any(_has_digit(cell) or is_prose(cell) for cell in row)
-        return _holds(row, wanted), _has_known_name(row), widths[index], heads_texts
-
-    return max(candidates, key=evidence)
-
-
-def _is_data(first: list[str], second: list[str], wanted: Sequence[str]) -> bool:
-    """Whether the supposed header is a row like the next."""
-    if _has_known_name(first) or _holds(first, wanted) or not any(map(_is_sentence, first)):
-        return False
-    pairs = [(a, b) for a, b in zip(first, second, strict=False) if a.strip() and b.strip()]
-    return all(is_prose(a) or _has_digit(a) == _has_digit(b) for a, b in pairs)
+def find_header(rows: list[list[str]], wanted: Cells) -> Header:
+    """`rows` have no spaces around their cells, and aren't all empty. The `wanted` names settle any doubt."""
+    start = _table_start(rows, wanted)
+    first, below = rows[start], list(filter(any, rows[start + 1 :]))
+    if len(below) > 1 and any(cell.startswith(_IMPORT_ID) for cell in below[1]):
+        return Header(_distinct(_joined(first, below[0], wanted)), start, rows.index(below[1]) + 1)
+    if _has_second_row(rows, start):
+        return Header(_distinct(_joined(first, below[0], wanted)), start, start + 2)
+    if _holds(first, wanted) or not _is_data(first, below):
+        return Header(_distinct(first), start, start + 1)
+    return Header(_distinct([""] * len(first)), start, start, _may_be_headings(first, below))
 
 
 def is_unnamed(column: str) -> bool:
     return bool(re.fullmatch(r"column \d+", column))
 
 
-def _distinct_names(header: list[str]) -> list[str]:
-    names = [" ".join(cell.split()) for cell in header]
-    counts = Counter(names)
+def could_be_header(row: Cells) -> bool:
+    data = sum(map(_is_datum, row))
+    return any(row) and (not data or (count_known_names(row) > 0 and data * 2 < _size(row)))
+
+
+def count_known_names(row: Cells) -> int:
+    return sum(map(_is_known_name, row))
+
+
+def is_plainly_header(row: Cells) -> bool:
+    """One familiar word may be an answer, but hardly two, or one beside a question."""
+    known = count_known_names(set(row))
+    return known > 0 and known + sum(map(_is_prompt, row)) > 1 and could_be_header(row)
+
+
+def _table_start(rows: list[list[str]], wanted: Cells) -> int:
+    """The first row, unless a later one shows it to be a title or a detail of the export."""
+    filled = [index for index, row in enumerate(rows) if any(row)]
+    extents = [max(place for place, cell in enumerate(rows[index], 1) if cell) for index in filled]
+    start = filled[0]
+    for position, index in enumerate(filled[1:], 1):
+        is_settled = _holds(rows[start], wanted) or _heads_answers(rows[start], rows[start + 1 : index])
+        if is_settled or (index == start + 1 and _has_second_row(rows, start)):
+            break
+        row, reach, later = rows[index], max(extents[:position]), extents[position:]
+        above = [cell for each in rows[:index] for cell in each if cell]
+        is_wider = later[0] > reach and sum(extent > reach for extent in later) * 2 > len(later)
+        # Such as "Night buses" or "Exported, 9 May": narrow rows with no sentence, which can't be answers.
+        are_details = reach <= min(2, later[0]) and position <= _MAX_DETAIL_ROWS and len(later) > 1
+        are_details = are_details and not any(map(cells.is_sentence, above))
+        are_titles = are_details and len(above) == position and not any(map(_is_text_heading, above))
+        is_set_off = not any(rows[index - 1]) and (count_known_names(row) > 0 or (position == 1 and _is_prompt(row[0])))
+        is_placed = is_wider or (are_details and is_set_off) or (are_titles and names.names_text(row[0]))
+        is_header = could_be_header(row) and (is_placed or _holds(row, wanted) or is_plainly_header(row))
+        if is_header or (are_titles and is_wider):  # A table without a header may have a title too.
+            start = index
+    return start
+
+
+def _heads_answers(row: Cells, below: list[list[str]]) -> bool:
+    return any(
+        _is_text_heading(cell) and any(cells.is_prose(each) and each[-1] != ":" for each in _column(below, place))
+        for place, cell in enumerate(row)
+    )
+
+
+def _has_second_row(rows: list[list[str]], start: int) -> bool:
+    """Whether the next row names columns too: questions under codes, or options under questions."""
+    upper, below = rows[start], rows[start + 2 :]
+    if not below or not any(lower := rows[start + 1]) or lower == upper:
+        return False
+    if _OPEN_QUESTION in lower:
+        return True
+    if any(map(cells.is_quantity, upper)) or (_size(upper) == 1 and not _NAME_CODE.fullmatch("".join(upper))):
+        return False
+    pairs = list(zip_longest(upper, lower, fillvalue=""))
+    if upper[0] and not lower[0] and any(cell and not above for above, cell in pairs):
+        return _are_values(_column(below, 0))  # It fills the header's gaps, and has no id or date of its own.
+    if is_plainly_header(lower):
+        return True
+    # An answer may be a question too, so one counts only under a name that doesn't ask already.
+    has_question = any(_is_prompt(cell) and not _is_text_heading(above) for above, cell in pairs)
+    signs = [_is_sign(cell, _column(below, place)) for place, (_, cell) in enumerate(pairs)]
+    are_names = all(
+        is_sign or _is_prompt(cell) or not cell or (_NAME_CODE.fullmatch(above) and not _is_datum(cell))
+        for is_sign, (above, cell) in zip(signs, pairs, strict=True)
+    )
+    return are_names and (has_question or sum(signs) > 1)
+
+
+def _joined(upper: Cells, lower: Cells, wanted: Cells) -> list[str]:
+    """The lower row's names, under their question if that row alone doesn't name every column."""
+    pairs = list(zip_longest(upper, lower, fillvalue=""))
+    is_partial = any(above and not cell for above, cell in pairs)
+    joined, question = [], ""
+    for above, cell in pairs:
+        question = above or question
+        if cell in ("", _OPEN_QUESTION) or _holds([above], wanted):
+            joined.append(above or question * bool(cell))
+        else:
+            is_coded = _NAME_CODE.fullmatch(question)
+            joined.append(f"{question} - {cell}" if is_partial and question and not is_coded else cell)
+    return joined
+
+
+def _is_data(row: Cells, below: list[list[str]]) -> bool:
+    """Whether the first row is like those below it."""
+    columns = [(cell, _column(below, place)) for place, cell in enumerate(row) if cell]
+    is_index = not row[0] and _are_values(_column(below, 0))  # as pandas and R write it, without a name
+    if is_index or any(_is_sign(cell, column) for cell, column in columns):
+        return False
+    if len(row) == 1 and not any(map(cells.is_sentence, columns[0][1])) and not _is_text_heading(row[0]):
+        return cells.phrase_length(row[0]) > 0  # "More buses", over others like it
+    return any(
+        (cells.is_value(cell) and not _NAME_CODE.fullmatch(cell) and any(map(cells.is_value, column)))
+        or (cells.is_prose(cell) and not _is_text_heading(cell))
+        or (cells.is_sentence(cell) and not _is_prompt(cell))
+        for cell, column in columns
+    )
+
+
+def _may_be_headings(row: Cells, below: list[list[str]]) -> bool:
+    """Whether the row's only claim to be data is a few words without a full stop, over cells that have one."""
+    prose = [(cell, _column(below, place)) for place, cell in enumerate(row) if cells.is_prose(cell)]
+    return not any(map(_is_datum, row)) and any(
+        cells.phrase_length(cell) <= _MAX_TITLE_WORDS and sum(map(cells.is_sentence, column)) * 2 > len(column)
+        for cell, column in prose
+    )
+
+
+def _is_sign(cell: str, column: Cells) -> bool:
+    """Whether a cell shows its row to be a header: a familiar name, or any words over numbers."""
+    is_name = not (cells.is_blank(cell) or cells.is_rating(cell) or cells.is_value(cell))
+    return _is_known_name(cell) or (is_name and _are_values(column))
+
+
+def _are_values(column: Cells) -> bool:
+    return bool(column) and all(map(cells.is_value, column))
+
+
+def _is_known_name(cell: str) -> bool:
+    if (
+        len(cell) > 40
+        or cells.is_blank(cell)
+        or cells.is_value(cell)
+        or cell.endswith((".", "!"))
+        or cells.is_rating(cell)
+    ):
+        return False
+    words = names.name_words(cell)
+    is_label = names.names_label(cell) and (len(words) == 1 or words[-1] in ("name", "date"))
+    return not any(map(str.isdigit, cell)) and (is_label or names.names_text(cell) or names.names_id(cell))
+
+
+def _is_prompt(cell: str) -> bool:
+    return names.asks(cell) and not _FIRST_PERSON.search(cell)
+
+
+def _is_text_heading(cell: str) -> bool:
+    is_short = len(cell.split()) <= 8 and not cells.is_sentence(cell) and not _FIRST_PERSON.search(cell)
+    return _is_prompt(cell) or (is_short and names.mentions_text(" ".join(cell.split()[:3])))
+
+
+def _is_datum(cell: str) -> bool:
+    return (cells.is_value(cell) and not _NAME_CODE.fullmatch(cell)) or (
+        cells.is_sentence(cell) and not _is_prompt(cell)
+    )
+
+
+def _holds(row: Cells, wanted: Cells) -> bool:
+    return any(" ".join(name.split()).casefold() in map(str.casefold, row) for name in wanted if not name.isdigit())
+
+
+def _size(row: Cells) -> int:
+    return sum(map(bool, row))
+
+
+def _column(rows: list[list[str]], place: int) -> list[str]:
+    return [row[place] for row in rows if place < len(row) and row[place]]
+
+
+def _distinct(header: Cells) -> list[str]:
+    counts = Counter(header)
     return [
         f"column {number}" if not name else name if counts[name] == 1 else f"{name} (column {number})"
-        for number, name in enumerate(names, 1)
+        for number, name in enumerate(header, 1)
     ]
-
-
-def _filled(cells: Sequence[str]) -> list[str]:
-    return [cell.strip() for cell in cells if cell.strip()]
-
-
-def _has_known_name(cells: Sequence[str]) -> bool:
-    """A bare "No" is more often an answer than a heading."""
-    short = [cell for cell in _filled(cells) if len(cell) < 40 and cell.lower().strip(".") != "no"]
-    return any(names_text(cell) or (names_id(cell) and not _has_digit(cell)) for cell in short)
-
-
-def _holds(cells: Sequence[str], wanted: Sequence[str]) -> bool:
-    names = {" ".join(cell.split()).casefold() for cell in cells}
-    return any(" ".join(name.split()).casefold() in names for name in wanted if not name.isdigit())
-
-
-def _is_sentence(cell: str) -> bool:
-    return is_prose(cell) and cell.rstrip().endswith((".", "!", "。"))
-
-
-def _has_digit(cell: str) -> bool:
-    return any(map(str.isdigit, cell))

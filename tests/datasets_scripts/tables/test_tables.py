@@ -54,10 +54,30 @@ def test_the_encoding_is_told_from_past_a_long_ascii_start(read, monkeypatch):
         assert read(("Title\n" * 20 + CLEAN).encode(encoding)) == EXPECTED
 
 
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [
+        ("We can’t pay £5 – it’s “dear”.", "cp1252"),
+        ("We can’t pay for the café.", "mac-roman"),
+        ("Zachovejte noční autobus, protože sestry nemají jak jet domů.", "cp1250"),
+        ("Κρατήστε το νυχτερινό λεωφορείο.", "cp1253"),
+        ("夜間バスを残してください。", "cp932"),
+    ],
+)
+def test_one_row_among_plain_ones_tells_the_encoding(read, text, encoding):
+    content = "id;text\n" + "".join(f"{n};{SECOND}\n" for n in range(30)) + f"30;{text}\n"
+    assert read(content.encode(encoding))[-1] == ("30", text)
+
+
 def test_another_encoding_is_named(read):
-    assert read("id,text\n1,Откройте парк\n".encode("cp1251"), encoding="cp1251") == [("1", "Откройте парк")]
+    assert read("id,text\n1,Откройте парк\n".encode("koi8-r"), encoding="koi8-r") == [("1", "Откройте парк")]
     with pytest.raises(InputError, match="--encoding"):
         read(CLEAN.encode("cp1252"), encoding="utf-8")
+
+
+def test_two_encodings_in_one_file_are_refused(read):
+    with pytest.raises(InputError, match="isn't all utf-8"):
+        read((CLEAN * 20).encode("cp1252") + f"a3,Ely,{FIRST[:13]}\n".encode())
 
 
 @pytest.mark.parametrize("header", ["comment\n", "What do you think?\n", ""])
@@ -94,10 +114,11 @@ def test_an_id_column_must_be_unique_to_the_last_row(read):
     ("row", "cause"),
     [
         ("a9,Ely,Yes, and soon", "line 3: the row has 4 cells"),
-        ('a9,Ely,"Quite" so', "line 3: a quote is left open"),
+        ('a9,Ely,"Quite so', "line 3: a quote is left open"),
+        ("and then the rest of a text", "line 3: the row has only words"),
         ("a9,Ely," + "x" * 1_000_001, "line 3: the text has 1,000,001 characters"),
     ],
-    ids=["unquoted comma", "stray quote", "too long"],
+    ids=["unquoted comma", "stray quote", "unquoted line end", "too long"],
 )
 def test_a_bad_row_costs_only_itself(read, row, cause):
     content, errors = CLEAN.replace("a2", f"{row}\na2"), []
@@ -107,9 +128,30 @@ def test_a_bad_row_costs_only_itself(read, row, cause):
         read(content)
 
 
-def test_a_quote_that_never_closes_names_the_lines_it_took(read):
-    with pytest.raises(InputError, match="lines 4 to 5"):
-        read(CLEAN + 'a3,Ely,"Mend the\na4,Rye,Paint it.\n')
+@pytest.mark.parametrize("last", ["Paint it.", '"Paint it, please."', 'Raise it by 6"'])
+@pytest.mark.parametrize("between", [0, 3])
+def test_an_open_quote_swallows_no_row(read, last, between):
+    content = CLEAN + 'a3,Ely,"Mend the\n' + "".join(f"b{n},Rye,Light it.\n" for n in range(between))
+    errors = []
+    ids = [id for id, _ in read(f"{content}a4,Rye,{last}\n", on_error=errors.append)]
+    assert ids == ["a1", "a2", *(f"b{n}" for n in range(between)), "a4"]
+    assert ["line 4: a quote is left open" in str(error) for error in errors] == [True]
+
+
+@pytest.mark.parametrize("text", ['"Fair" is not the word.', '"Fair" is not "free"'])
+def test_a_writers_own_quotes_are_kept(read, text):
+    assert read(f"{CLEAN}a3,Ely,{text}\n") == [*EXPECTED, ("a3", text)]
+
+
+@pytest.mark.parametrize("rest", ["Thanks,Ann", "1,000 people signed", "One, two\nThree, four"])
+def test_the_lines_of_a_quoted_text_are_no_rows(read, rest):
+    assert read(f'id,comment\n1,"{SECOND}\n{rest}"\n') == [("1", f"{SECOND}\n{rest}")]
+
+
+def test_tabs_without_quoting_keep_every_quote(read):
+    texts = ['"Keep the bus', "Mend the road.", 'It is 6" deep"', '"No"']
+    content = "id\ttext\n" + "".join(f"{n}\t{text}\n" for n, text in enumerate(texts))
+    assert [text for _, text in read(content, "in.tsv")] == texts
 
 
 @pytest.mark.parametrize(
@@ -137,6 +179,13 @@ def test_replies_are_not_passed_over_in_silence(read, caplog):
     assert read(content, "in.json")[0][1] == FIRST
     assert "texts at 'replies' are not read" in caplog.text
     assert read(content, "in.json", text_columns=["reply"])[0][1] == SECOND
+
+
+def test_two_lists_of_texts_are_a_doubt(read):
+    content = json.dumps([{"id": "a1", "body": FIRST, "replies": [{"id": "a2", "body": SECOND}]}] * 2)
+    with pytest.raises(InputError, match="'body' or 'replies.body'.*--text-column"):
+        read(content, "in.json")
+    assert [read(content, "in.json", text_columns=[key])[0][1] for key in ("body", "replies.body")] == [FIRST, SECOND]
 
 
 @pytest.mark.parametrize("name", ["in.csv", "in.jsonl"])

@@ -1,0 +1,113 @@
+"""A sheet's rows as records."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, islice
+from typing import NamedTuple
+
+from datasets_scripts.notices import Notices
+from datasets_scripts.records import Record
+from datasets_scripts.tables.cells import is_prose, is_value, phrase_length
+from datasets_scripts.tables.header import find_header, is_plainly_header
+from processing.documents import InputError
+
+_ROWS_SEARCHED = 60
+_FOOTER = re.compile(r"```|(?:grand )?totals?[:\s\d,.]*", re.IGNORECASE)
+
+
+class Row(NamedTuple):
+    cells: list[str]
+    place: str
+
+
+def rows_to_records(
+    rows: Iterable[Row | InputError], wanted: Sequence[str], notices: Notices | None = None
+) -> Iterator[Record | InputError]:
+    """`wanted` holds the column names that the user gave, which settle where the header is."""
+    tell = notices.tell if notices else lambda place, choice: None
+    rows = _without_extra_gaps(rows)
+    top = list(islice(rows, _ROWS_SEARCHED))
+    tidy_top = [tidy(row.cells) if isinstance(row, Row) else [] for row in top]
+    if not any(map(any, tidy_top)):
+        yield from (row for row in chain(top, rows) if isinstance(row, InputError))
+        return
+    names, start, end, is_doubtful = find_header(tidy_top, wanted)
+    place = top[start].place  # type: ignore[union-attr]
+    if is_doubtful and not wanted:
+        heading = next(filter(is_prose, tidy_top[start]))
+        raise InputError(
+            f"{place}: {heading!r} could be a heading or an answer. "
+            "Give --text-column those words if it is a heading, or else the column's number."
+        )
+    if any(map(any, tidy_top[:start])):
+        tell(place, "the table starts here; the rows above are not read.")
+    if end - start != 1:
+        tell(place, f"the header has {end - start} rows." if end > start else "there is no header, so this is data.")
+    yield from (row for row in top[:end] if isinstance(row, InputError))
+
+    headings = [[cell for cell in row if cell] for row in tidy_top[start:end] if len(names) > 1]
+    first_cells = [row[0] for row in tidy_top[end:] if row and row[0]]
+    is_keyed = len(names) > 1 and sum(map(is_value, first_cells)) * 2 >= len(first_cells)
+    number, is_after_gap = 0, False
+    for row, is_last in _with_last(chain(top[end:], rows)):
+        if isinstance(row, InputError):
+            number += 1
+            yield row
+            continue
+        filled = [cell for cell in map(str.strip, row.cells) if cell]
+        is_stray = is_keyed and filled == [row.cells[0].strip()] if row.cells else False
+        is_stray = is_stray and not is_value(filled[0])
+        if not filled or any(len(filled) == len(each) and _same(filled, each) for each in headings):
+            pass
+        elif is_last and _FOOTER.fullmatch(filled[0]) and not any(map(is_prose, filled)):
+            tell(row.place, "this row only closes the table, and is not read.")
+        elif is_stray and is_after_gap:
+            tell(row.place, f"{filled[0][:40]!r} is a note, and is not read.")
+            continue
+        elif is_after_gap and is_plainly_header(filled):
+            raise InputError(f"{row.place}: a second table starts here. Put each table in a file of its own.")
+        else:
+            number += 1
+            yield _record(row, names, number, is_fragment=is_stray and phrase_length(filled[0]) > 0)
+        is_after_gap = not filled
+
+
+def tidy(cells: Sequence[str]) -> list[str]:
+    return [" ".join(cell.split()) for cell in cells]
+
+
+def _same(cells: list[str], heading: list[str]) -> bool:
+    return all(" ".join(cell.split()) == name for cell, name in zip(cells, heading, strict=True))
+
+
+def _record(row: Row, names: list[str], number: int, is_fragment: bool) -> Record | InputError:
+    if is_fragment:
+        return InputError(
+            f"{row.place}: the row has only words, where the others have {names[0]!r}. "
+            "Delete it if it is a note, or put quotes around a text of several lines."
+        )
+    if "".join(row.cells[len(names) :]).strip():
+        return InputError(
+            f"{row.place}: the row has {len(row.cells)} cells, but the header has {len(names)}. "
+            "Put quotes around a text that holds the separator."
+        )
+    return Record(dict.fromkeys(names, "") | dict(zip(names, row.cells, strict=False)), row.place, number)
+
+
+def _without_extra_gaps(rows: Iterable[Row | InputError]) -> Iterator[Row | InputError]:
+    """Keep one empty row of each run, and none at the end."""
+    gap = None
+    for row in rows:
+        if isinstance(row, Row) and not any(map(str.strip, row.cells)):
+            gap = row
+        else:
+            yield from [gap, row] if gap else [row]
+            gap = None
+
+
+def _with_last(rows: Iterator[Row | InputError]) -> Iterator[tuple[Row | InputError, bool]]:
+    row = next(rows, None)
+    while row:
+        following = next(rows, None)
+        yield row, following is None
+        row = following
