@@ -11,7 +11,7 @@ from datasets_scripts.notices import Notices
 from datasets_scripts.options import ReadOptions
 from datasets_scripts.records import Record, Results
 from datasets_scripts.sources import Source
-from datasets_scripts.tables.cells import is_prose
+from datasets_scripts.tables.cells import is_prose, is_value
 from datasets_scripts.tables.documents import read_table
 from datasets_scripts.tables.names import names_label, names_text
 from processing.documents import InputError
@@ -39,7 +39,7 @@ def read(source: Source, options: ReadOptions, notices: Notices) -> Results:
 
     sample = [item.values for item in islice(objects(), _OBJECTS_SEARCHED) if isinstance(item, Record)]
     levels: dict[KeyPath, list[dict[str, Any]]] = defaultdict(list)
-    _gather_levels((row for value in sample for row in _unpivot(value)), (), levels)
+    _gather_levels((row for value in sample for row in _unpivot(value, len(sample) == 1)), (), levels)
     path = _choose_level(levels, options, source.place, notices)
     own_names = [name.removeprefix(_dotted(path, "")) for name in options.text_columns]
     options = replace(options, text_columns=own_names)
@@ -55,7 +55,7 @@ def read(source: Source, options: ReadOptions, notices: Notices) -> Results:
                 number += 1
                 yield item
                 continue
-            rows = [row for value in _unpivot(item.values) for row in _descend(value, path, {})]
+            rows = [row for value in _unpivot(item.values, len(sample) == 1) for row in _descend(value, path, {})]
             for position, (own, inherited) in enumerate(rows, 1):
                 number += 1
                 inherited = {f"parent.{k}" if k in own_keys else k: value for k, value in inherited.items()}
@@ -92,7 +92,7 @@ def _dotted(path: KeyPath, key: str) -> str:
     return ".".join((*path, key))
 
 
-def _unpivot(value: dict[str, Any]) -> list[dict[str, Any]]:
+def _unpivot(value: dict[str, Any], is_whole_file: bool) -> list[dict[str, Any]]:
     """The rows of an object that is keyed by id or by column, as pandas writes; or else the object itself."""
     items = list(value.values())
     if set(value) >= {"columns", "data"} and isinstance(value["columns"], list) and _are(value["data"], list):
@@ -102,6 +102,8 @@ def _unpivot(value: dict[str, Any]) -> list[dict[str, Any]]:
             return [{"key": key, **item} for key, item in value.items()]
         if all(key.isdecimal() for key in items[0]):
             return [{name: column[key] for name, column in value.items()} for key in items[0]]
+    if is_whole_file and _are(items, str) and all(map(is_value, value)):
+        return [{"key": key, "text": text} for key, text in value.items()]
     is_columnar = _are(items, list) and len(set(map(len, items))) == 1
     if is_columnar and not any(isinstance(cell, dict) for column in items for cell in column):
         return [dict(zip(value, row, strict=True)) for row in zip(*items, strict=True)]

@@ -67,7 +67,8 @@ def _page_data(summary: Summary, group_by: str | None) -> dict[str, Any]:
         place = summary.submission_of[index]
         submission = summary.submissions[place]
         letter = summary.submission_of[summary.original_of.get(index, index)]
-        value = (cell(document, group_by) or "(blank)") if group_by else ""
+        first = summary.documents[submission.documents[0]]  # In a wide table, it alone has the other columns.
+        value = (cell(first, group_by) or "(blank)") if group_by else ""
         return [document["id"], place, submission.people, letter, store(submission.status), store(value)]
 
     return {

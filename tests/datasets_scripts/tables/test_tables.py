@@ -164,6 +164,7 @@ def test_tabs_without_quoting_keep_every_quote(read):
             "items": [{"id": id, "body": text} for id, text in EXPECTED],
         },
         {"a1": {"comment": FIRST}, "a2": {"comment": SECOND}},
+        dict(EXPECTED),
         {"id": ["a1", "a2"], "text": [FIRST, SECOND]},
         {"id": {"0": "a1", "1": "a2"}, "comment": {"0": FIRST, "1": SECOND}},
         {"columns": ["id", "comment"], "data": EXPECTED},
