@@ -187,6 +187,6 @@ def test_the_limit_on_unpacked_size_is_checked_before_unpacking(tmp_path, suffix
 
 
 def test_a_missing_library_names_its_extra(monkeypatch):
-    monkeypatch.setitem(sys.modules, "pypdf", None)
-    with pytest.raises(InputError, match=r'pypdf.*pip install "\.\[formats\]"'):
-        require("pypdf", "formats")
+    monkeypatch.setitem(sys.modules, "pypdfium2", None)
+    with pytest.raises(InputError, match=r'pypdfium2.*pip install "\.\[formats\]"'):
+        require("pypdfium2", "formats")
