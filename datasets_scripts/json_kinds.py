@@ -12,6 +12,8 @@ from datasets_scripts.records import Record, Results, convert_each
 from datasets_scripts.sources import Source
 from processing.documents import Document, InputError
 
+Converter = Callable[[Record, Source, ReadOptions, Notices], Iterator[Document]]
+
 _RECORDS_SAMPLED = 20
 
 
@@ -19,7 +21,7 @@ class Kind(NamedTuple):
     """JSON whose every record stands alone, and is told by its keys."""
 
     recognises: Callable[[dict[str, Any]], bool]
-    convert: Callable[[Record, Source, ReadOptions, Notices], Iterator[Document]]
+    convert: Converter
 
     def read(self, source: Source, options: ReadOptions, notices: Notices) -> Results:
         records = read_json_records(source, options.encoding)
@@ -39,14 +41,13 @@ def read(source: Source, options: ReadOptions, notices: Notices) -> Results:
     sample = _sample(source, options)
     if not sample:
         notices.count(source.place, "JSON files with no objects")
-    usual = _usual_kind(sample, options)
+    usual = _usual_converter(source, sample, options)
     if usual is None:
         return json_table.read(source, options, notices)
 
     def convert(record: Record) -> Iterator[Document]:
         # The first annotated record may come late.
-        kind = _recognise([record.values]) or usual
-        return kind.convert(record, source, options, notices)
+        return (_recognise([record.values]) or usual)(record, source, options, notices)
 
     return convert_each(read_json_records(source, options.encoding), convert)
 
@@ -64,17 +65,22 @@ def can_stream(source: Source, options: ReadOptions) -> bool:
         return False
     if len(sample) != 1 or isinstance(sample[0], InputError):
         return False
-    return options.input_format in KINDS or _usual_kind(sample, options) is not None
+    return options.input_format in KINDS or _usual_converter(source, sample, options) is not None
 
 
 def _sample(source: Source, options: ReadOptions) -> list[Record | InputError]:
     return list(islice(read_json_records(source.without_rest(), options.encoding), _RECORDS_SAMPLED))
 
 
-def _usual_kind(sample: list[Record | InputError], options: ReadOptions) -> Kind | None:
+def _usual_converter(source: Source, sample: list[Record | InputError], options: ReadOptions) -> Converter | None:
+    """None for a table, whose columns are chosen from all its rows."""
     objects = [record.values for record in sample if isinstance(record, Record)]
-    return _recognise(objects) or (KINDS["documents"] if jsonl.holds_plain_texts(objects, options) else None)
+    if recognised := _recognise(objects):
+        return recognised
+    if jsonl.holds_plain_texts(objects, options):
+        return jsonl.convert
+    return jsonl.convert_named if source.rest is not None and jsonl.has_named_keys(objects[0], options) else None
 
 
-def _recognise(objects: list[dict[str, Any]]) -> Kind | None:
-    return next((kind for kind in KINDS.values() if any(map(kind.recognises, objects))), None)
+def _recognise(objects: list[dict[str, Any]]) -> Converter | None:
+    return next((kind.convert for kind in KINDS.values() if any(map(kind.recognises, objects))), None)

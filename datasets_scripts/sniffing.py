@@ -16,7 +16,7 @@ UNREADABLE = {
     ".zip": "It is inside another zip: unpack that first.",
     ".xml": "Convert it to CSV or JSON, or read it with --input-format html.",
 }
-_JSON = re.compile(r'\{\s*["}]|\[\s*(?:\{\s*"|"[^\n]*"\s*[,\]]|\]\s*$)')
+_JSON = re.compile(r'\{\s*["}]|"\[?\{\\"|\[\s*(?:\{\s*"|"[^\n]*"\s*[,\]]|\]\s*$)')
 _HTML = re.compile(r"<!doctype html|<html", re.IGNORECASE)
 
 

@@ -22,6 +22,7 @@ _BLOCKS = {
     *("h1", "h2", "h3", "h4", "h5", "h6", "summary", "legend", "form", "textarea", "option", "button"),
 }
 _DECLARATION = re.compile(rb"""<meta\s[^<>]{0,200}charset\s*=[\s"']*(?!utf-16)([\w-]+)""", re.IGNORECASE)
+_ASCII = bytes(range(128))
 _CONTAINER = re.compile(r"<(/?)(?:div|nav|section|article|aside|main|blockquote|center|[oud]l)\b", re.IGNORECASE)
 
 
@@ -59,7 +60,8 @@ def _decode_as_declared(source: Source) -> str | None:
     with source.open() as stream:
         content = stream.read(limits.MAX_MARKUP_LENGTH + 1)
     declaration = _DECLARATION.search(content)
-    is_utf8 = not content.isascii() and content.decode(errors="ignore").encode() == content
+    in_utf8 = content.decode(errors="ignore").encode()
+    is_utf8 = 2 * len(in_utf8.translate(None, _ASCII)) > len(content.translate(None, _ASCII))
     if not declaration or is_utf8 or len(content) > limits.MAX_MARKUP_LENGTH:
         return None
     try:

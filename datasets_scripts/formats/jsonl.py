@@ -27,6 +27,22 @@ def holds_plain_texts(sample: list[dict[str, Any]], options: ReadOptions) -> boo
     return not sample or any("id" in values or not any(map(names_id, values)) for values in texts)
 
 
+def has_named_keys(values: dict[str, Any], options: ReadOptions) -> bool:
+    """Whether the object is a flat row in which the options leave neither the text nor the id to choose."""
+    text_key, *others = options.text_columns or ["text"]
+    if others or text_key not in values or any(isinstance(value, dict | list) for value in values.values()):
+        return False
+    return (options.id_column or "id") in values or not (options.id_column or any(map(names_id, values)))
+
+
+def convert_named(record: Record, source: Source, options: ReadOptions, notices: Notices) -> Iterator[Document]:
+    meta, (text_key,) = dict(record.values), options.text_columns or ["text"]
+    if text_key not in meta:
+        raise InputError(f"{record.place}: there is no {text_key!r} among the keys {list(meta)}.")
+    values = {"text": meta.pop(text_key), "id": meta.pop(options.id_column or "id", None), "meta": meta}
+    return _document(record._replace(values=values), source, options)
+
+
 def convert(record: Record, source: Source, options: ReadOptions, notices: Notices) -> Iterator[Document]:
     return _document(record, source, options)
 

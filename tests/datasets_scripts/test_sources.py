@@ -83,6 +83,8 @@ def pipe(monkeypatch):
         (lambda text: {"id": text, "text": text, "components": []}, {"input_format": "documents"}),
         (lambda text: {"text": text, "spans": []}, {"input_format": "jsonl"}),
         (lambda text: {"id": 1, "text": text, "label": [[0, 3, "claim"]]}, {}),
+        (lambda text: {"body": text, "town": "Ely"}, {"text_columns": ["body"]}),
+        (lambda text: {"ref": text, "text": text}, {"id_column": "ref"}),
     ],
 )
 def test_json_lines_are_read_as_they_arrive(pipe, record, options):
@@ -92,6 +94,15 @@ def test_json_lines_are_read_as_they_arrive(pipe, record, options):
         assert next(documents)["text"] == text
     pipe.close()
     assert list(documents) == []
+
+
+def test_named_keys_give_the_same_from_a_pipe_as_from_a_file(pipe, tmp_path):
+    options = ReadOptions(text_columns=["body"], id_column="ref")
+    rows = "".join(json.dumps({"ref": ref, "id": 7, "body": "Keep it.", "text": "Hello"}) + "\n" for ref in "ab")
+    (tmp_path / "a.jsonl").write_text(rows)
+    pipe.write(rows.encode())
+    pipe.close()
+    assert list(read_documents("-", options)) == list(read_documents(tmp_path / "a.jsonl", options))
 
 
 def test_a_bad_line_in_a_pipe_costs_only_itself(pipe):
@@ -108,6 +119,7 @@ def test_a_bad_line_in_a_pipe_costs_only_itself(pipe):
         '{"text": "Oné"}\n{"text": "Two"}\n'.encode("utf-16"),
         '{"text": "Oné"}\r{"text": "Two"}\r'.encode(),
         '[{"text": "Oné"},\n {"text": "Two"}]'.encode(),
+        json.dumps(json.dumps([{"text": "Oné"}, {"text": "Two"}])).encode(),
     ],
 )
 def test_other_json_in_a_pipe_is_read_whole(pipe, content):

@@ -36,6 +36,11 @@ def test_a_declaration_holds_unless_the_bytes_belie_it(read, head, text, encodin
     assert read(f"<html><head>{head}</head><p>{text}".encode(encoding)) == text
 
 
+def test_utf8_with_a_stray_byte_is_not_garbled_by_an_old_declaration(read):
+    with pytest.raises(InputError, match="isn't all utf-8"):
+        read("<meta charset=iso-8859-1><p>The café is ".encode() + b"\x93ours")
+
+
 def test_a_named_encoding_wins(read):
     assert read("<meta charset=windows-1252><p>Да".encode("koi8-r"), encoding="koi8-r") == "Да"
 
