@@ -2,6 +2,7 @@
 
 python benchmarks/record.py cdcp-gmam                    # a starter; its run.json gets the scores too
 python benchmarks/record.py cdcp-biaffine-given --model cdcp-biaffine --given-spans
+python benchmarks/record.py general-on-aae --model general --corpus aae
 """
 
 import argparse
@@ -24,13 +25,15 @@ RESULTS = Path(__file__).with_name("results")
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("name", help="the run, named as its recipe is; it begins with its corpus")
+    parser.add_argument("name", help="the run, named as its recipe is")
+    parser.add_argument("--corpus", help="by default, the one that the name begins with")
     parser.add_argument("--model", help="by default, the starter of that name")
     parser.add_argument("--given-spans", action="store_true")
     arguments = parser.parse_args()
     model, given = arguments.model or arguments.name, arguments.given_spans
 
-    gold, record = read_corpus(arguments.name.split("-")[0])["test"], RESULTS / f"{arguments.name}.jsonl"
+    corpus = arguments.corpus or arguments.name.split("-")[0]
+    gold, record = read_corpus(corpus)["test"], RESULTS / f"{arguments.name}.jsonl"
     with tempfile.TemporaryDirectory() as scratch:
         source, output = Path(scratch) / "test.jsonl", Path(scratch) / "predicted.jsonl"
         gmam.write_documents(gold, source)
@@ -41,7 +44,7 @@ def main() -> None:
     found = score_record(gold, record, given_spans=given)
     scores = {key: round(value, 2) for key, value in found.items() if "_" in key and isinstance(value, float)}
     print(json.dumps(scores))
-    if model in starter_names():
+    if model in starter_names() and not arguments.corpus:
         path = STARTERS_FOLDER / model / RUN_FILE
         run = json.loads(path.read_text(encoding="utf-8"))
         run["scores"]["test_given_spans" if given else "test"] = scores

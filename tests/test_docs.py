@@ -48,7 +48,7 @@ def workplace(page, tmp_path, monkeypatch, tiny_bases):
 def test_examples_run(page, workplace, run_gmam):
     namespace, ran = {}, 0
     for language, code in BLOCK.findall(page.read_text()):
-        if re.search("--corpus|load_cdcp", code) and "GMAM_CORPORA" not in os.environ:
+        if re.search("--corpus|load_(cdcp|general)", code) and "GMAM_CORPORA" not in os.environ:
             pytest.skip("GMAM_CORPORA is not set")
         if language == "python":
             exec(code, namespace)

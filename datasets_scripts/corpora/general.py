@@ -14,7 +14,7 @@ from processing.documents import Document, InputError, make_document
 
 LABELS_FOLDER = Path(__file__).parent / "general_labels"
 GENERAL_CORPORA = {"general": ("en",), "multilingual": ("en", "de", "es", "fr")}
-#: The test texts, labelled again without sight of the first labels.
+#: The test texts, labelled again without sight of the first labels. `read_labels` gives them, without text.
 SECOND_PASS = "second-pass"
 
 # Where a source's texts are in the folder of corpora, and their field. The English ones are in `pool/`.
@@ -25,7 +25,7 @@ _CLONES = {
 
 
 def read_general(name: str, split: str, source: str | Path | None = None) -> list[Document]:
-    """A split, or the second pass, sorted by id. `source` is the folder of corpora."""
+    """A split, sorted by id. `source` is the folder of corpora."""
     records = [record for record in read_labels(split) if record["meta"]["language"] in GENERAL_CORPORA[name]]
     folder = Path(source).expanduser() if source else corpora_folder()
     sources = {record["meta"]["source"] for record in records if "text" not in record}

@@ -117,3 +117,11 @@ def test_joined_forests_stay_a_forest():
         ]
         counts[forest] = len(sources) - len(set(sources))
     assert counts[False] > 0 == counts[True]
+
+
+def test_in_lower_case_capitals_change_nothing_that_the_model_reads():
+    text = "Keep the Straße open. I need it."
+    [plain], [shouted] = (tiny.processor(lower_case=True).encode({"text": one}) for one in (text, text.upper()))
+    assert (plain.input_ids, plain.word_starts) == (shouted.input_ids, shouted.word_starts)
+    assert [text.upper()[word.start : word.end] for word in shouted.words][2:4] == ["STRASSE", "OPEN"]
+    assert tiny.processor().encode({"text": text})[0].input_ids != plain.input_ids
