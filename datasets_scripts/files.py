@@ -5,11 +5,11 @@ import shutil
 import sys
 import tempfile
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, ExitStack, contextmanager
-from io import TextIOWrapper
+from contextlib import AbstractContextManager, ExitStack, contextmanager, redirect_stdout
 from pathlib import Path
 from typing import IO, TextIO
 
+from datasets_scripts.terminal import for_data
 from processing.documents import InputError
 
 _DESCRIPTOR_FOLDERS = (Path("/dev"), Path("/dev/fd"), Path("/proc/self/fd"))
@@ -69,27 +69,32 @@ def _swap_folder(draft: Path, target: Path) -> None:
 
 @contextmanager
 def open_output(path: Path | None) -> Iterator[TextIO]:
-    """Open `path` atomically, or standard output if it is None, for UTF-8 text with line ends as written."""
+    """Open `path` atomically, or standard output if it is None, for UTF-8 text with line ends as written.
+
+    A pipe gets each line as it is written.
+    """
     if path is None:
-        if isinstance(sys.stdout, TextIOWrapper):
-            sys.stdout.reconfigure(encoding="utf-8", errors="replace", newline="")
-        yield sys.stdout
-        sys.stdout.flush()
+        with redirect_stdout(for_data(sys.stdout)) as stream:
+            if hasattr(stream, "reconfigure"):
+                stream.reconfigure(encoding="utf-8", errors="replace", newline="", line_buffering=True)
+            yield stream
+            stream.flush()
         return
+    buffering = 1 if is_device_or_pipe(path) else -1
     with (
         _file_draft(path) as draft,
-        draft.open("a", encoding="utf-8", errors="replace", newline="") as stream,
+        draft.open("a", buffering, encoding="utf-8", errors="replace", newline="") as file,
     ):
-        yield stream
+        yield for_data(file)
 
 
 @contextmanager
 def open_binary_output(path: Path | None) -> Iterator[IO[bytes]]:
     """Like `open_output`, for libraries that write bytes and may seek."""
-    if path is None and sys.stdout.isatty():
-        raise InputError("this format isn't for a terminal. Name a file with -o.")
     with ExitStack() as stack:
         target = stack.enter_context(stack.enter_context(_file_draft(path)).open("ab")) if path else sys.stdout.buffer
+        if target.isatty():
+            raise InputError("this format isn't for a terminal. Name a file with -o.")
         seekable = stack.enter_context(tempfile.TemporaryFile())
         yield seekable
         seekable.seek(0)

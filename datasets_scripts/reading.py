@@ -11,6 +11,7 @@ from datasets_scripts.formats import brat, csv, docx, html, parquet, pdf, text, 
 from datasets_scripts.markup import refuse_markup
 from datasets_scripts.notices import Notices
 from datasets_scripts.options import ReadOptions
+from datasets_scripts.own_reports import is_own_report
 from datasets_scripts.records import Results
 from datasets_scripts.sniffing import UNREADABLE, sniff_format
 from datasets_scripts.sources import ZIP_ERRORS, Source, find_sources
@@ -83,6 +84,11 @@ def _read_path(path: str | Path, options: ReadOptions, notices: Notices, is_alon
             yield source
             continue
         try:
+            if _is_own_report(source):
+                if is_alone and not source.is_member:
+                    raise InputError(f"{source.place}: it is a report that gmam wrote. Name the texts or predictions.")
+                notices.count(source.place, "Reports that gmam wrote, left unread")
+                continue
             format = options.input_format or _tell_format(source, options)
             formats.add(format)
             if format:
@@ -100,6 +106,13 @@ def _read_path(path: str | Path, options: ReadOptions, notices: Notices, is_alon
         raise InputError(f"{path}: no file in it has a known extension. Name their --input-format.")
     if formats >= {"brat", "text"}:
         notices.count(str(path), "brat folders with texts that have no .ann file, read as holding no components")
+
+
+def _is_own_report(source: Source) -> bool:
+    if not source.is_member and source.suffix not in (".html", ".htm", ".json"):
+        return False  # It may be a pipe, which shouldn't be waited for.
+    with source.open() as file:
+        return is_own_report(file)
 
 
 def _tell_format(source: Source, options: ReadOptions) -> str | None:

@@ -9,10 +9,11 @@ from datasets_scripts.options import ReadOptions
 from datasets_scripts.records import Record, Results, convert_each
 from datasets_scripts.sources import Source
 from datasets_scripts.tables.names import names_id
+from datasets_scripts.terminal import escape_commands
 from processing.documents import Document, InputError, make_document
 
 # Some readers of lines also break at these, which JSON leaves unescaped.
-_LINE_BREAKS = {"\x85": "\\u0085", "\u2028": "\\u2028", "\u2029": "\\u2029"}
+_LINE_BREAKS = {"\u2028": "\\u2028", "\u2029": "\\u2029"}
 
 
 def recognises(values: dict[str, Any]) -> bool:
@@ -61,7 +62,7 @@ def read_records(records: Iterable[Record | InputError], source: Source, options
 
 
 def to_line(value: Any) -> str:
-    line = json.dumps(value, ensure_ascii=False, default=str)
+    line = escape_commands(json.dumps(value, ensure_ascii=False, default=str))
     for character, escape in _LINE_BREAKS.items():
         line = line.replace(character, escape)
     return line

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from datasets_scripts.corpora import CORPORA, SPLITS, read_corpus
 from datasets_scripts.reading import read_documents
-from gmam.cli.inputs import add_input_arguments, add_output_arguments, read_options, write_output
+from gmam.cli.inputs import add_input_arguments, add_output_arguments, check_output, read_options, write_output
 from processing.documents import Document, InputError
 
 logger = logging.getLogger(__name__)
@@ -32,6 +32,7 @@ def run(arguments: argparse.Namespace) -> None:
         raise InputError("--private goes with --push-to-hub.")
     if arguments.split and not (arguments.corpus or arguments.push_to_hub):
         raise InputError("--split goes with --corpus or --push-to-hub.")
+    check_output(arguments, arguments.inputs)
     documents = _read_corpus(arguments) if arguments.corpus else _read_inputs(arguments)
     if not arguments.push_to_hub:
         write_output(documents, arguments)

@@ -1,13 +1,14 @@
 """The input and output options that commands share."""
 
 import argparse
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from datasets_scripts.reading import READERS, ReadOptions
-from datasets_scripts.writing import WRITERS
+from datasets_scripts.writing import WRITERS, check_target, choose_format
+from gmam.cli.guard import guard_inputs
 from gmam.documents import write_documents
-from processing.documents import Document, InputError
+from processing.documents import Document
 
 
 def add_input_arguments(parser: argparse.ArgumentParser) -> None:
@@ -56,10 +57,11 @@ def add_output_arguments(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def refuse_to_overwrite_input(arguments: argparse.Namespace) -> None:
-    output = arguments.output
-    if output and output.is_file() and any(Path(each).exists() and output.samefile(each) for each in arguments.inputs):
-        raise InputError(f"{output} is also an input. Give -o another name.")
+def check_output(arguments: argparse.Namespace, inputs: Sequence[str], attachments: Path | None = None) -> None:
+    """Refuse, before any work, an output that can't or mustn't be written."""
+    format = choose_format(arguments.format, arguments.output)
+    check_target(arguments.output, format)
+    guard_inputs(arguments.output, inputs, attachments, is_report=format == "html")
 
 
 def write_output(documents: Iterable[Document], arguments: argparse.Namespace) -> None:

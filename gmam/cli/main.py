@@ -6,8 +6,10 @@ import logging
 import os
 import sys
 from collections.abc import Sequence
+from contextlib import redirect_stderr, redirect_stdout
 from typing import NoReturn
 
+from datasets_scripts.terminal import escape_commands, for_people
 from gmam import __version__
 from processing.documents import InputError
 
@@ -24,7 +26,7 @@ COMMANDS = {
 
 class _Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
-        self.exit(2, f"gmam: {message}. See `{self.prog} --help`.\n")
+        self.exit(2, f"gmam: {escape_commands(message)}. See `{self.prog} --help`.\n")
 
 
 def _parse(argv: Sequence[str]) -> argparse.Namespace:
@@ -52,6 +54,11 @@ def _parse_with_other_flags(parser: argparse.ArgumentParser, argv: Sequence[str]
 
 def main(argv: Sequence[str] | None = None) -> int:
     arguments = _parse(sys.argv[1:] if argv is None else argv)
+    with redirect_stdout(for_people(sys.stdout)), redirect_stderr(for_people(sys.stderr, has_bars=True)):
+        return _run(arguments)
+
+
+def _run(arguments: argparse.Namespace) -> int:
     handler = logging.StreamHandler()
     loggers = [logging.getLogger(name) for name in ("gmam", "datasets_scripts")]
     for logger in loggers:

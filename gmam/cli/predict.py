@@ -13,13 +13,13 @@ from typing import Any
 
 from datasets_scripts.files import is_device_or_pipe
 from datasets_scripts.reading import read_documents
-from datasets_scripts.writing import check_target, choose_format
 from gmam.analysis.screening import screen
+from gmam.cli.guard import guard_model
 from gmam.cli.inputs import (
     add_input_arguments,
     add_output_arguments,
+    check_output,
     read_options,
-    refuse_to_overwrite_input,
     write_output,
 )
 from gmam.cli.quiet import quiet_libraries
@@ -70,13 +70,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     """A bad row is reported and left out, and makes the exit status 1."""
     inputs = _inputs(arguments)
-    refuse_to_overwrite_input(arguments)
+    check_output(arguments, inputs, arguments.attachments)
     output = arguments.output
-    check_target(output, choose_format(arguments.format, output))
     can_resume = output is not None and not is_device_or_pipe(output)
     if arguments.resume and not can_resume:
         raise InputError("--resume needs the -o PATH of the run to go on with.")
     folder = find_model(arguments.model)
+    guard_model(output, folder)
     options = {name: getattr(arguments, name) for name in ("threshold", "given_spans", "num_beams")}
     failures: list[InputError] = []
 

@@ -1,15 +1,16 @@
 """`gmam report`: texts or predictions in, a page of what people ask for out."""
 
 import argparse
-import json
 import logging
 import sys
 from contextlib import ExitStack
 from pathlib import Path
 
 from datasets_scripts.files import open_output
+from datasets_scripts.formats.jsonl import to_line
 from gmam.analysis.defaults import EMBEDDING_MODEL, ENTAILMENT_MODEL, MAX_CHECKS
-from gmam.cli.inputs import add_input_arguments, read_options, refuse_to_overwrite_input
+from gmam.cli.guard import guard_inputs, guard_model
+from gmam.cli.inputs import add_input_arguments, read_options
 from gmam.cli.quiet import quiet_libraries
 from processing.documents import InputError
 
@@ -64,6 +65,10 @@ def run(arguments: argparse.Namespace) -> None:
     if arguments.max_checks < 0:
         raise InputError("--max-checks can't be negative.")
     destinations = _destinations(arguments)
+    for path in destinations.values():
+        guard_inputs(path, arguments.inputs, arguments.attachments, is_report=True)
+        for model in filter(None, [arguments.model, arguments.embedding_model, arguments.entailment_model]):
+            guard_model(path, Path(model))
     with ExitStack() as stack:
         # Whatever can be refused is refused before the models run.
         streams = {kind: stack.enter_context(open_output(path)) for kind, path in destinations.items()}
@@ -96,7 +101,7 @@ def run(arguments: argparse.Namespace) -> None:
         if "page" in streams:
             write_page(summary, streams["page"], title=arguments.title, scores=scores, group_by=group_by)
         if "json" in streams:
-            print(json.dumps(summary_json(summary), ensure_ascii=False), file=streams["json"])
+            print(to_line(summary_json(summary)), file=streams["json"])
 
     if summary.unchecked:
         logger.warning(f"{summary.unchecked:,} wordings were left ungrouped. Raise --max-checks to compare them.")
@@ -113,7 +118,6 @@ def run(arguments: argparse.Namespace) -> None:
 def _destinations(arguments: argparse.Namespace) -> dict[str, Path | None]:
     """Where the page and the JSON go, if anywhere. None is standard output."""
     output = arguments.output
-    refuse_to_overwrite_input(arguments)
     if output and output.suffix.lower() == ".json":
         return {"json": output}
     if output is None or str(output) == "-":
