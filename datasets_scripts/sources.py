@@ -68,7 +68,7 @@ def find_sources(path: str | Path, can_stream: Callable[[Source], bool]) -> Iter
         return
     path = Path(path)
     if path.is_dir():
-        yield from _members(str(path), _walk(path))
+        yield from _members(str(path), walk_folder(path))
     elif path.is_file():
         beside = {
             file.name: _file(file) for file in (path.with_suffix(".txt"), path.with_suffix(".ann")) if file.is_file()
@@ -106,7 +106,7 @@ def _file(path: Path, neighbours: Mapping[str, Source] | None = None) -> Source:
     return Source(str(path), PurePosixPath(path.name), _opener(path), neighbours=neighbours or {})
 
 
-def _walk(root: Path) -> Iterator[tuple[PurePosixPath, Opener]]:
+def walk_folder(root: Path) -> Iterator[tuple[PurePosixPath, Opener]]:
     """Links are followed, to each folder once. A broken link fails when it is opened."""
 
     def refuse(error: OSError) -> None:

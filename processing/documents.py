@@ -13,6 +13,10 @@ DOCUMENT_KEYS = ("id", "text", "components", "relations", "flags", "meta")
 class InputError(ValueError):
     """A user's mistake. The message is one line that names the place, the cause and the remedy."""
 
+    def __init__(self, message: str, record: Mapping[str, Any] | None = None) -> None:
+        super().__init__(message)
+        self.record = record  # the row at fault, where it could be parsed
+
 
 def make_document(record: Mapping[str, Any], place: str, *, require_text: bool = True) -> Document:
     """Check `record` and return it as a document. Errors begin with `place`, such as `a.jsonl, line 3`.
@@ -23,7 +27,7 @@ def make_document(record: Mapping[str, Any], place: str, *, require_text: bool =
     try:
         return _make_document(record, require_text)
     except InputError as error:
-        raise InputError(f"{place}: {error}") from None
+        raise InputError(f"{place}: {error}", record) from None
 
 
 def check_text(text: object) -> str:

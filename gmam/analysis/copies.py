@@ -2,12 +2,11 @@
 
 import zlib
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
 from gmam.analysis.text import split_sentences, split_words
-from gmam.analysis.wording import stance_words
 
 # Strangers write the same few words by chance, and similar short sentences.
 _MIN_EXACT_WORDS = 5
@@ -17,11 +16,10 @@ _MIN_SHARE_OF_COPY = 0.25
 _KEYS_PER_LETTER = 16
 _LETTERS_PER_KEY = 16  # A stock phrase identifies no letter, and an open list would make the search quadratic.
 _CANDIDATES = 3
-_MAX_COMPARED_SENTENCES = 40
 
 
-def find_originals(texts: Sequence[str]) -> list[int]:
-    """For each text, the index of the letter that it copies, or its own.
+def find_originals(texts: Sequence[str], opposes: Callable[[str, str], bool]) -> list[int]:
+    """For each text, the index of the letter that it copies, or its own. It is no copy of one that it `opposes`.
 
     A letter is indexed by a few of its word trigrams, and looked up by all of a text's. Unlike MinHash bands,
     which estimate symmetric overlap, this finds a letter inside a text with a long personal addition.
@@ -43,7 +41,7 @@ def find_originals(texts: Sequence[str]) -> list[int]:
         trigrams = _hash_trigrams(words)
         hits = Counter(letter for key in trigrams.tolist() for letter in letters_by_key.get(key, ()))
         for letter, _ in hits.most_common(_CANDIDATES):
-            if _contains(trigrams, trigrams_of_letter[letter]) and not _reverses(texts[index], texts[letter]):
+            if _contains(trigrams, trigrams_of_letter[letter]) and not opposes(texts[index], texts[letter]):
                 originals[index] = letter
                 break
         else:
@@ -77,14 +75,3 @@ def _count_shared(first: np.ndarray, second: np.ndarray) -> int:
 def _contains(copy: np.ndarray, letter: np.ndarray) -> bool:
     shared = _count_shared(copy, letter)
     return shared >= _MIN_SHARE_OF_LETTER * len(letter) and shared >= _MIN_SHARE_OF_COPY * len(copy)
-
-
-def _reverses(text: str, letter: str) -> bool:
-    """Whether one of the letter's sentences was edited to take another side, as by adding "not"."""
-    ours, theirs = ([tuple(split_words(s)) for s in split_sentences(each)] for each in (text, letter))
-    added, removed = (sorted(set(a) - set(b))[:_MAX_COMPARED_SENTENCES] for a, b in [(ours, theirs), (theirs, ours)])
-    return any(
-        len(set(new) ^ set(old)) <= max(3, len(old) // 4) and stance_words(new) != stance_words(old)
-        for new in added
-        for old in removed
-    )

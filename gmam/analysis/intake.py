@@ -1,12 +1,14 @@
 """Reads the input of a report, and gives a graph to each text that has none yet."""
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from functools import partial
 from pathlib import Path
 
 from datasets_scripts.reading import ReadOptions, read_documents
-from gmam.analysis.screening import screen
-from gmam.analysis.submissions import why_unread
+from gmam.analysis.failures import OnError, failure_of, keep_failures
+from gmam.analysis.screening import add_attachments, flag
+from gmam.analysis.text import is_blank
 from processing.documents import Document, InputError
 
 logger = logging.getLogger(__name__)
@@ -15,31 +17,30 @@ logger = logging.getLogger(__name__)
 class Intake:
     """An input with any component in it counts as predictions, and is not predicted again."""
 
-    def __init__(
-        self, inputs: Sequence[str], options: ReadOptions, attachments: Path | None = None, any_language: bool = False
-    ) -> None:
-        self.failed = 0
-        rows: list[Document] = []
+    def __init__(self, inputs: Sequence[str], options: ReadOptions, attachments: Path | None = None) -> None:
+        self.documents: list[Document] = []
         self._predicted: dict[str, Document] = {}
         for path in inputs:
-            documents = self._read(path, options, is_alone=len(inputs) == 1)
+            documents = list(keep_failures(partial(_read, path, options, len(inputs) == 1), [path]))
             if any(document["components"] for document in documents):
                 self._predicted.update((document["text"], document) for document in documents)
-            rows += documents
-        if not rows:
-            raise InputError(f"{', '.join(inputs)}: there are no texts to report on.")
+            self.documents += documents
         self.has_predictions = bool(self._predicted)
-        if attachments:  # They are read afresh, so those that came with the predictions would be doubled.
-            rows = [row for row in rows if "attached_to" not in row.get("meta", {})]
-        self.documents = list(screen(rows, attachments, logger.warning, any_language=any_language))
+        if attachments:
+            self.documents = list(add_attachments(self.documents, attachments))
+        for failure in filter(None, map(failure_of, self.documents)):
+            logger.warning(failure)
+        if all(map(failure_of, self.documents)):
+            raise InputError(f"{', '.join(inputs)}: there are no texts to report on.")
 
     @property
     def unpredicted(self) -> list[Document]:
-        """One document for each distinct text that the summary can use and that has no graph."""
-        waiting = (each for each in self.documents if each["text"] not in self._predicted and not why_unread(each))
-        return list({document["text"]: document for document in waiting}.values())
+        """One document for each distinct text that has no graph."""
+        waiting = {each["text"]: each for each in self.documents if each["text"] not in self._predicted}
+        return [document for text, document in waiting.items() if not is_blank(text)]
 
-    def predict(self, model: str | None) -> None:
+    def predict(self, model: str | None, *, any_language: bool = False) -> list[Document]:
+        """Every document, with its graph and its flags."""
         if waiting := self.unpredicted:
             from gmam.hub.loading import load
             from gmam.prediction.stream import predict_documents
@@ -47,19 +48,16 @@ class Intake:
             for document in predict_documents(load(model), waiting, total=len(waiting)):
                 self._predicted[document["text"]] = document
         for document in self.documents:
-            if not document["components"] and not why_unread(document):
+            if not document["components"] and not is_blank(document["text"]):
                 graph = self._predicted[document["text"]]
                 document.update({key: graph[key] for key in graph.keys() & {"components", "relations", "flags"}})
+        return [flag(document, any_language=any_language) for document in self.documents]
 
-    def _read(self, path: str, options: ReadOptions, is_alone: bool) -> list[Document]:
-        try:
-            return list(read_documents(path, options, self._fail))
-        except InputError as error:
-            if is_alone or not Path(path).exists():
-                raise
-            self._fail(error)
-            return []
 
-    def _fail(self, error: InputError) -> None:
-        logger.warning(error)
-        self.failed += 1
+def _read(path: str, options: ReadOptions, is_alone: bool, on_error: OnError) -> Iterator[Document]:
+    try:
+        yield from read_documents(path, options, on_error)
+    except InputError as error:
+        if is_alone or not Path(path).exists():
+            raise
+        on_error(error)

@@ -2,59 +2,71 @@
 
 import re
 
-from gmam.analysis.text import split_sentences, strip_markup
+from gmam.analysis.text import is_blank, split_sentences, split_words, strip_markup
 from processing.documents import Document
 
-_MAX_LENGTH = 800
-_PAPER = r"(?:files?|letters?|comments?|documents?|pdfs?|responses?|submissions?|statements?|testimony)"
+_ATTACHED = "(?:attached|enclosed|uploaded)"
+_PAPER = (
+    "(?:files?|letters?|comments?|documents?|pdfs?|responses?|submissions?|statements?|testimony|views|feedback"
+    "|reports?|materials?)"
+)
 _POINTER = re.compile(
-    r"(?:^\W*|\b(?:see|find|read|review|refer to|in|as|per|via)(?: [\w']+){0,2} )attachments?\b"
-    r"|\bsee (?:the )?enclosures?\b"
-    r"|\b(?:see|find|read|review|consider|accept|refer to)(?: [\w']+){0,3} (?:attached|enclosed|uploaded)\b"
-    rf"|\b(?:attached|enclosed|uploaded)(?: \w+){{0,2}} {_PAPER}\b"
-    rf"|\b{_PAPER}\b.*\b(?:attached|enclosed|uploaded)\b"
-    r"|^\W*(?:attached|enclosed|uploaded)\b"
-    r"|\b(?:i|we)(?:'ve| have| am| are)? (?:attach|enclos|upload)(?:e|ed|ing)?\b(?! to)"
-    rf"|^\W*(?:please )?see (?:the |my |our )?{_PAPER}\W*$"
-    r"|^[\w ()-]{1,80}\.(?:pdf|docx?)$",
+    rf"\b(?:see|find|refer to)(?: \w+){{0,3}} (?:{_ATTACHED}|attachments?|enclosures?)\b"
+    rf"|\b{_ATTACHED}(?: \w+){{0,2}} {_PAPER}\b|\b(?:is|are|{_PAPER} (?:from|of) .{{1,80}}) {_ATTACHED}\b(?! to)"
+    r"|\bthe attached\b|\bin the attachment|\battached (?:please|is|are)\b|\b(?:i|we) (?:attach|enclose)\b",
     re.IGNORECASE,
 )
-_STANCE = re.compile(
-    r"\b(?:should|must|ought|need|because|since|but|not|never|\w+n't|oppose|support|object|urge|reject|withdraw"
-    r"|ban|stop|keep|allow|require|drop)\b",
+_NAMES_FILE = re.compile(r"\b(?:attach|enclos|upload)|\bsee (?:\w+ )?(?:files?|letter|pdf)\b|\.(?:pdf|docx?)\b", re.I)
+
+# A cover note is made of these words, once its names and its subject line are taken out.
+_VERB = "(?:see|find|read|review|refer|consider|accept|place|submits?|is|are|attach|enclose|thanks?|contact|appreciate)"
+_COVER_WORD = re.compile(
+    rf"{_VERB}|{_PAPER}|(?:attach|enclos|upload|submit|includ)\w*|i|i've|we|we've|my|our|us|me|you|your|it|the|a|an"
+    "|this|s|and|in|to|as|per|for|with|have|has|am|please|kindly|respectfully|here(?:with|by)?|below|full|formal"
+    "|additional|further|details?|information|docket|hello|hi|good|morning|afternoon|many|very|much|opportunity"
+    r"|consideration|time|if|any|questions|let|know|feel|free|hesitate|\d+"
+)
+_NAMES = re.compile(
+    r"^(?i:dear(?: [\w.]+){1,4}[,:]|to whom it may concern|on behalf of [^,]{1,100},)"
+    r"|^(?i:(?:(?:kind|best) regards|regards|sincerely|yours \w+)\b.{0,80}$)|^.{1,150}?(?= submits )"
+    r"|(?i:do not(?= hesitate))|\b(?:of|from|by)(?: the)?(?: [A-Z]\w*[a-z]\b\.?)+|^[\w ()-]{1,80}\.(?i:pdf|docx?)$"
+)
+_SUBJECT = re.compile(rf"(\b{_VERB}\b.*?) (?:on|regarding|concerning|about|re|of|from|to docket)\b(.*)", re.IGNORECASE)
+_SAYS_MORE = re.compile(
+    r"\b(?:should|must|ought|need|because|since|but|not(?! hesitate)|never|\w+n't|oppos\w+|support\w*|object|urge"
+    r"|reject|withdraw|ban|stop|keep)\b",
     re.IGNORECASE,
 )
-_COURTESY = re.compile(
-    r"^\W*(?:dear|hello|hi|good (?:morning|afternoon|evening)|to whom|thanks?|many thanks|on behalf of"
-    r"|(?:i|we) (?:thank|appreciate)|(?:kind |best )?regards|sincerely|respectfully|yours|submitted|docket"
-    r"|if you have any questions|please (?:contact|let (?:me|us) know|do not hesitate|feel free))\b",
-    re.IGNORECASE,
-)
-_SIGN_OFF = re.compile(r"^\W*(?:(?:kind |best )?regards|sincerely|respectfully|yours)\b", re.IGNORECASE)
+_CLAUSE = re.compile(r"\b(?:is|are|was|were|that|which|why|how|and (?!the)[a-z]+ed|i|we|it|they)\b", re.IGNORECASE)
+_SIGNATURE = re.compile(r"^((?:kind |best )?regards|sincerely|yours \w+|respectfully),?\s+(?=\S)", re.I | re.M)
+_MAX_COVER_LENGTH = 800
+
 _FILES_COLUMN = re.compile("attach|file|upload|enclos", re.IGNORECASE)
 _FILE_NAME = re.compile(r"\.(?:pdf|docx?|rtf|odt|txt|png|jpe?g|tiff?)\b", re.IGNORECASE)
 
 
 def only_points_to_files(document: Document) -> bool:
-    """True for "See attached" and its cover notes, and for an empty text in a row that lists files."""
-    if len(document["text"]) > _MAX_LENGTH:
-        return False
-    sentences = split_sentences(strip_markup(document["text"]).replace("’", "'"))
-    if not sentences:
+    """The graph decides: a text that points to a file has nothing else to say if it has no components.
+
+    A model trained on CDCP marks every sentence, so components in a bare cover note don't count.
+    """
+    if is_blank(document["text"]):
         return _lists_files(document.get("meta") or {})
-    points = False
-    for sentence in sentences:
-        if _POINTER.search(sentence) and not _STANCE.search(sentence):
-            points = True
-        elif points and _SIGN_OFF.match(sentence):
-            break
-        elif not _is_courtesy(sentence):
-            return False
-    return points
+    text = document["text"]
+    return is_cover_note(text) or (not document["components"] and bool(_POINTER.search(strip_markup(text))))
 
 
-def _is_courtesy(sentence: str) -> bool:
-    return bool(_COURTESY.match(sentence)) and not _STANCE.search(sentence.replace("not hesitate", ""))
+def is_cover_note(text: str) -> bool:
+    """True for "See attached", with any courtesies. One word that a cover note has no use for makes it false."""
+    if len(text) > _MAX_COVER_LENGTH or not _NAMES_FILE.search(text) or _SAYS_MORE.search(text.replace("’", "'")):
+        return False
+    text = _SIGNATURE.sub(r"\1 ", strip_markup(text))
+    return all(_COVER_WORD.fullmatch(word) for sentence in split_sentences(text) for word in _own_words(sentence))
+
+
+def _own_words(sentence: str) -> list[str]:
+    sentence = _NAMES.sub("", sentence)
+    return split_words(_SUBJECT.sub(lambda found: found[0 if _CLAUSE.search(found[2]) else 1], sentence))
 
 
 def _lists_files(meta: dict[str, object]) -> bool:

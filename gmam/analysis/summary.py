@@ -6,13 +6,15 @@ from dataclasses import dataclass, field
 
 from gmam.analysis.copies import added_sentences, find_originals
 from gmam.analysis.defaults import MAX_CHECKS
+from gmam.analysis.dissent import Dissent
 from gmam.analysis.grouping import RequestGrouper, group_reasons
 from gmam.analysis.labels import choose_request_labels
 from gmam.analysis.meaning import Meaning
+from gmam.analysis.pointers import is_cover_note
 from gmam.analysis.requests import Quotation, find_requests, inherit_requests
-from gmam.analysis.submissions import STATUSES, count_coverage, gather_submissions, why_unread
+from gmam.analysis.submissions import STATUSES, count_coverage, gather_submissions, special_status
 from gmam.analysis.text import split_words, strip_markup
-from gmam.analysis.wording import names_its_subject
+from gmam.analysis.wording import subject_words
 from processing.documents import Document
 
 
@@ -44,28 +46,28 @@ class Summary:
         documents: Sequence[Document],
         meaning: Meaning,
         *,
-        failed: int = 0,
-        copies_column: str | None = None,
+        copies_columns: Sequence[str] = (),
         request_labels: Collection[str] = (),
         max_checks: int = MAX_CHECKS,
     ) -> None:
         self.documents = documents
-        self.copies_column = copies_column
+        self.copies_columns = copies_columns
         self.request_labels = choose_request_labels(documents, request_labels)
-        self.submissions = gather_submissions(documents, copies_column)
+        self.submissions = gather_submissions(documents, copies_columns)
         self.submission_of = [place for place, each in enumerate(self.submissions) for _ in each.documents]
 
-        unread = [why_unread(document) for document in documents]
-        texts = {index: strip_markup(documents[index]["text"]) for index, why in enumerate(unread) if not why}
-        readable = list(texts)
-        originals = find_originals(list(texts.values()))
+        self._special = [special_status(document) for document in documents]
+        readable = [index for index, status in enumerate(self._special) if status in (None, "not_english")]
+        texts = {index: strip_markup(documents[index]["text"]) for index in readable}
+        self._dissent = Dissent(meaning)
+        originals = find_originals(list(texts.values()), self._dissent.opposes)
         self.original_of = {index: readable[original] for index, original in zip(readable, originals, strict=True)}
         for submission in self.submissions:
             submission.status = min(
-                (unread[index] or self._analysed_or_copy(index) for index in submission.documents),
+                (self._special[index] or self._analysed_or_copy(index) for index in submission.documents),
                 key=STATUSES.index,
             )
-        self.coverage = count_coverage(self.submissions, failed)
+        self.coverage = count_coverage(self.submissions)
         self.campaigns = self._find_campaigns(texts)
 
         self.unchecked = 0
@@ -97,7 +99,7 @@ class Summary:
         return sorted(campaigns, key=lambda campaign: -self.count_people(campaign.documents))
 
     def _collect_requests(self) -> list[Quotation]:
-        own = {index: find_requests(self.documents[index], index, self.request_labels) for index in self.original_of}
+        own = {index: self._own_requests(index) for index in self.original_of}
         requests = []
         for index, letter in self.original_of.items():
             requests += own[index]
@@ -107,11 +109,19 @@ class Summary:
                 )
         return requests
 
+    def _own_requests(self, index: int) -> list[Quotation]:
+        document = self.documents[index]
+        requests = [
+            each for each in find_requests(document, index, self.request_labels) if not is_cover_note(each.text)
+        ]
+        return self._dissent.own_requests(document["text"], requests)
+
     def _group_requests(self, requests: list[Quotation], meaning: Meaning, max_checks: int) -> list[Group]:
         vague: list[list[Quotation]] = []
         comparable = {}
         for wording, quotations in _by_wording(requests).items():
-            if names_its_subject(wording):
+            # The grouping models know only English, and would miss a foreign "not".
+            if subject_words(wording) and not all(self._special[each.document] for each in quotations):
                 comparable[wording] = quotations
                 continue
             by_letter = defaultdict(list)

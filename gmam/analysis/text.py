@@ -9,6 +9,18 @@ _ENTITY = re.compile(r"&#?\w{1,30};")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _WORD = re.compile(r"\w+(?:'\w+)?")
 _SENTENCE_BREAK = re.compile(r"(?<=[.!?])(?<!\b[A-Z]\.)(?<!\b(?:No|Mr|Ms|Dr|St)\.)\s+|\n[ \t\r]*\n")
+# What a form, or a person who must type something, puts for no answer. "No" and "Nothing" are answers.
+_PLACEHOLDER = re.compile(
+    r"(?:not? (?:answer(?:ed)?|comments?|response|provided|given|stated|specified|applicable|supplied)"
+    r"(?: (?:given|provided))?|n ?a|none|nil|null|nan|blank|empty|unanswered|skipped)?"
+)
+_PUNCTUATION = re.compile(r"[\s!-/:-@\[-`{-~\u2010-\u2027]+")
+
+
+def is_blank(text: str) -> bool:
+    """True for no text, for punctuation alone, and for a placeholder such as "Not Answered" or "N/A"."""
+    words = _PUNCTUATION.sub(" ", strip_markup(text)).strip()
+    return bool(_PLACEHOLDER.fullmatch(words.casefold()))
 
 
 def strip_markup(text: str) -> str:

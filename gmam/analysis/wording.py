@@ -104,6 +104,6 @@ def refers_back(wording: str) -> bool:
     return bool(_BACK_REFERENCE.search(wording))
 
 
-def names_its_subject(wording: str) -> bool:
-    """False for "This should be stopped", which means something else in every comment."""
-    return any(not _EMPTY_WORD.fullmatch(word) and not stance_words([word]) for word in split_words(wording))
+def subject_words(text: str) -> set[str]:
+    """What a text is about. "This should be stopped" has no such word, and means something else in every comment."""
+    return {word for word in split_words(text) if not _EMPTY_WORD.fullmatch(word) and not stance_words([word])}

@@ -9,6 +9,7 @@ from stat import S_ISREG
 from typing import IO, Any
 
 from datasets_scripts.own_reports import is_own_report
+from datasets_scripts.sources import walk_folder
 from processing.documents import InputError
 
 _BRAT_PARTNERS = {".txt": ".ann", ".ann": ".txt"}
@@ -50,14 +51,15 @@ def _identity(file: Path | IO[Any]) -> tuple[int, int] | None:
 
 def _files_read(path: Path) -> Iterable[Path]:
     if path.is_dir():
-        return path.rglob("*")
+        return (path / name for name, _ in walk_folder(path))
     if path.suffix in _BRAT_PARTNERS:
         return [path, path.with_suffix(_BRAT_PARTNERS[path.suffix])]
     return [path]
 
 
 def _folder_around(path: Path, folders: list[Path]) -> Path | None:
-    places = [_resolve(path), _resolve(path.parent)]  # a link in a folder is read, wherever it leads
+    # A link in a folder is read, wherever it leads.
+    places = [_resolve(each) for each in (path, *Path(os.path.normpath(path.absolute())).parents)]
     return next((each for each in folders if any(place.is_relative_to(_resolve(each)) for place in places)), None)
 
 

@@ -6,14 +6,16 @@ import logging
 import sys
 import tempfile
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
+from contextlib import nullcontext
 from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
 from datasets_scripts.files import is_device_or_pipe
 from datasets_scripts.reading import read_documents
-from gmam.analysis.screening import screen
+from gmam.analysis.failures import OnError, keep_failures
+from gmam.analysis.screening import add_attachments, flag
 from gmam.cli.guard import guard_model
 from gmam.cli.inputs import (
     add_input_arguments,
@@ -25,9 +27,9 @@ from gmam.cli.inputs import (
 from gmam.cli.quiet import quiet_libraries
 from gmam.hub.starters import DEFAULT_STARTER, find_model, starter_names
 from gmam.prediction.job import load_for_this_process, run_journaled, usable_spans, write_predictions
-from gmam.prediction.journal import Journal, digest_model
+from gmam.prediction.journal import Journal, digest_model, lock_output
 from gmam.prediction.spool import Spool
-from gmam.prediction.stream import is_main_process, predict_documents, process_count
+from gmam.prediction.stream import is_main_process, predict_arrivals, predict_documents, process_count
 from processing.documents import Document, InputError, make_document
 
 logger = logging.getLogger(__name__)
@@ -43,7 +45,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--text", action="append", default=[], metavar="STRING", help="a text; may be repeated")
     parser.add_argument("--attachments", type=Path, metavar="DIR", help="files to read too, named by their row's id")
     parser.add_argument("--resume", action="store_true", help="go on with a stopped run that wrote to the same -o")
-    parser.add_argument("--strict", action="store_true", help="stop at a bad row, where the default is to skip it")
+    parser.add_argument("--strict", action="store_true", help="stop at a bad row, where the default is to flag it")
     model = parser.add_argument_group("the model")
     model.add_argument(
         "--model",
@@ -68,7 +70,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    """A bad row is reported and left out, and makes the exit status 1."""
+    """A bad row is reported, gives a document flagged `failed`, and makes the exit status 1."""
     inputs = _inputs(arguments)
     check_output(arguments, inputs, arguments.attachments)
     output = arguments.output
@@ -77,13 +79,20 @@ def run(arguments: argparse.Namespace) -> int:
         raise InputError("--resume needs the -o PATH of the run to go on with.")
     folder = find_model(arguments.model)
     guard_model(output, folder)
+    with lock_output(output) if can_resume and is_main_process() else nullcontext():
+        return int(_predict(arguments, inputs, folder, can_resume) > 0)
+
+
+def _predict(arguments: argparse.Namespace, inputs: list[str], folder: Path, can_resume: bool) -> int:
+    """Returns the number of failures."""
     options = {name: getattr(arguments, name) for name in ("threshold", "given_spans", "num_beams")}
-    failures: list[InputError] = []
+    failures = 0
 
     def on_error(error: InputError) -> None:
+        nonlocal failures
         if arguments.strict:
             raise error
-        failures.append(error)
+        failures += 1
         if is_main_process():
             logger.error(f"gmam: {error}")
 
@@ -92,53 +101,64 @@ def run(arguments: argparse.Namespace) -> int:
         quiet_libraries()
         return load_for_this_process(folder, arguments.device, precision=arguments.precision, **options)
 
+    def usable(documents: Iterable[Document]) -> Iterable[Document]:
+        return usable_spans(pipeline(), documents, on_error) if arguments.given_spans else documents
+
+    def write(predictions: Iterable[Document]) -> None:
+        write_output(_flag_all(predictions, arguments), arguments)
+
     documents = _read(inputs, arguments, on_error)
-    if arguments.given_spans:
-        documents = usable_spans(pipeline(), documents, on_error)
-    write = partial(write_output, arguments=arguments)
-    if "-" in inputs and not can_resume:  # a pipe may be endless
-        write_predictions(predict_documents(pipeline(), documents), write)
-        return int(bool(failures))
+    if any(map(_is_pipe, inputs)) and not can_resume:  # a pipe may be endless
+        write(predict_arrivals(pipeline(), documents, usable))
+        return failures
 
     with tempfile.TemporaryFile() as file:
-        spool = Spool(documents, file)
-        if failures and not spool.count:
-            return 1
+        spool = Spool(usable(documents), file)
+        if failures and failures == spool.count:
+            return failures
         if can_resume:
             job = {
                 "input": spool.digest,
                 "model": digest_model(folder),
                 "options": {**options, "precision": arguments.precision},
             }
-            run_journaled(pipeline(), spool, Journal(output, job), write, resume=arguments.resume)
+            run_journaled(pipeline(), spool, Journal(arguments.output, job), write, resume=arguments.resume)
         else:
             write_predictions(predict_documents(pipeline(), spool, spool.count), write)
-    return int(bool(failures))
+    return failures
+
+
+def _is_pipe(name: str) -> bool:
+    return name == "-" or Path(name).is_fifo()
 
 
 def _inputs(arguments: argparse.Namespace) -> list[str]:
     inputs = arguments.inputs or ([] if arguments.text else ["-"])
     if not arguments.inputs and not arguments.text and sys.stdin.isatty():
         raise InputError('There is nothing to read. Name a file, or give --text "...".')
-    if "-" in inputs and process_count() > 1:
-        raise InputError("Several processes can't share standard input. Name a file.")
+    if any(map(_is_pipe, inputs)) and process_count() > 1:
+        raise InputError("Several processes can't share a pipe. Name a file.")
     if arguments.given_spans and arguments.text:
         raise InputError("--given-spans needs a file of documents with components, not --text.")
     return inputs
 
 
-def _read(
-    inputs: list[str], arguments: argparse.Namespace, on_error: Callable[[InputError], None]
-) -> Iterator[Document]:
+def _read(inputs: list[str], arguments: argparse.Namespace, on_error: OnError) -> Iterable[Document]:
     documents: Iterable[Document] = [
         make_document({"id": index, "text": text}, "--text") for index, text in enumerate(arguments.text)
     ]
     if inputs:
-        documents = itertools.chain(documents, read_documents(inputs, read_options(arguments), on_error))
-    flags: Counter[str] = Counter()
-    for document in screen(documents, arguments.attachments, on_error, any_language=arguments.any_language):
-        flags.update(document.get("flags", ()))
+        read = partial(read_documents, inputs, read_options(arguments))
+        documents = itertools.chain(documents, keep_failures(read, inputs, on_error))
+    return add_attachments(documents, arguments.attachments, on_error) if arguments.attachments else documents
+
+
+def _flag_all(predictions: Iterable[Document], arguments: argparse.Namespace) -> Iterator[Document]:
+    counts: Counter[str] = Counter()
+    for prediction in predictions:
+        document = flag(prediction, any_language=arguments.any_language)
+        counts.update(document.get("flags", ()))
         yield document
-    for flag, notice in _FLAG_NOTICES.items():
-        if flags[flag] and is_main_process():
-            logger.warning(f"{flags[flag]:,} text(s) are flagged {flag}: they {notice}.")
+    for name, notice in _FLAG_NOTICES.items():
+        if counts[name]:
+            logger.warning(f"{counts[name]:,} text(s) are flagged {name}: they {notice}.")

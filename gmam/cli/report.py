@@ -36,8 +36,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="the model to run on texts, or the one that made the predictions",
     )
     add("--attachments", type=Path, metavar="DIR", help="a folder of files, matched to rows by id")
-    add("--any-language", action="store_true", help="keep texts that aren't English, for a model that knows them")
-    add("--copies-column", metavar="C", help="how many people each row stands for (default: told by its name)")
+    add("--any-language", action="store_true", help="group texts that aren't English, with models that know them")
+    add(
+        "--copies-column",
+        action="append",
+        default=[],
+        metavar="C",
+        help='how many people each row stands for; may be repeated, or "" for none (default: told by its name)',
+    )
     add(
         "--request-label",
         action="append",
@@ -59,8 +65,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
+    from gmam.analysis.columns import find_column
+    from gmam.analysis.headcount import count_people, find_copies_columns
     from gmam.analysis.intake import Intake
-    from gmam.analysis.submissions import find_column, find_copies_column
 
     if arguments.max_checks < 0:
         raise InputError("--max-checks can't be negative.")
@@ -72,13 +79,13 @@ def run(arguments: argparse.Namespace) -> None:
     with ExitStack() as stack:
         # Whatever can be refused is refused before the models run.
         streams = {kind: stack.enter_context(open_output(path)) for kind, path in destinations.items()}
-        intake = Intake(arguments.inputs, read_options(arguments), arguments.attachments, arguments.any_language)
+        intake = Intake(arguments.inputs, read_options(arguments), arguments.attachments)
         group_by = arguments.group_by and find_column(intake.documents, arguments.group_by, "--group-by")
-        copies_column: str | None
-        if arguments.copies_column:
-            copies_column = find_column(intake.documents, arguments.copies_column, "--copies-column")
-        elif copies_column := find_copies_column(intake.documents):
-            logger.info(f"Counting each row as many times as its column {copies_column!r} says.")
+        copies_columns = find_copies_columns(intake.documents, arguments.copies_column)
+        for document in intake.documents:
+            count_people(document, copies_columns)
+        for column in copies_columns:
+            logger.info(f"Counting each row as many times as its column {column!r} says.")
 
         quiet_libraries()
         from gmam.analysis.meaning import Meaning
@@ -89,12 +96,10 @@ def run(arguments: argparse.Namespace) -> None:
 
         is_model_known = arguments.model or (intake.unpredicted and not intake.has_predictions)
         scores = recorded_scores(arguments.model) if is_model_known else None
-        intake.predict(arguments.model)
         summary = Summary(
-            intake.documents,
+            intake.predict(arguments.model, any_language=arguments.any_language),
             Meaning(arguments.embedding_model, arguments.entailment_model),
-            failed=intake.failed,
-            copies_column=copies_column,
+            copies_columns=copies_columns,
             request_labels=arguments.request_label,
             max_checks=arguments.max_checks,
         )
@@ -109,7 +114,7 @@ def run(arguments: argparse.Namespace) -> None:
         logger.warning(f"{summary.coverage['attachment_only']:,} row(s) only point to files. Give --attachments DIR.")
     if summary.coverage["not_english"] > summary.coverage["analysed"]:
         logger.warning(
-            "Most texts were left out as not English. If the model knows their language, add --any-language."
+            "Most texts aren't English, so weren't grouped. If the models know their language, add --any-language."
         )
     if page := destinations.get("page"):
         logger.info(f"Wrote {page}: {len(summary.requests):,} request(s), {summary.coverage['received']:,} received.")

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
+from gmam.analysis.failures import failed_document
 from gmam.hub.loading import load
 from gmam.prediction.journal import Journal
 from gmam.prediction.spool import Spool
@@ -35,12 +36,13 @@ def load_for_this_process(folder: Path, device: str | None, **options: Any) -> A
 def usable_spans(
     pipeline: Any, documents: Iterable[Document], on_error: Callable[[InputError], None]
 ) -> Iterator[Document]:
-    """The documents whose own components the model can take."""
+    """Each document whose own components the model can take, and a failure in the place of any other."""
     for document in documents:
         try:
             pipeline.preprocess(document, given_spans=True)
         except InputError as error:
             on_error(error)
+            yield failed_document(InputError(str(error), document))
         else:
             yield document
 

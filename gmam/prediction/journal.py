@@ -1,11 +1,15 @@
 """A job's finished documents, kept beside its output until that is whole, so that a stopped job can resume."""
 
 import hashlib
+import itertools
 import json
 import os
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
+
+from filelock import FileLock, Timeout
 
 from processing.documents import Document, InputError
 
@@ -18,12 +22,36 @@ def digest_model(folder: Path) -> str:
     return digest.hexdigest()
 
 
+@contextmanager
+def lock_output(output: Path) -> Iterator[None]:
+    """Keep a second job from this output and its journal. A job that is killed leaves no lock in force."""
+    path = _beside(output, "lock")
+    lock = FileLock(path, timeout=0)
+    try:
+        lock.acquire()
+    except Timeout:
+        raise InputError(f"Another run is writing {output}. Wait for it, or give -o another name.") from None
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, str(output)) from error
+    try:
+        yield
+    finally:
+        with suppress(OSError):  # Windows removes it on release, and not before
+            path.unlink()
+        lock.release()
+
+
+def _beside(output: Path, suffix: str) -> Path:
+    output = output.resolve()
+    return output.with_name(f".{output.name}.{suffix}")
+
+
 class Journal:
     """JSON Lines: what identifies the job (its `input`, `model` and `options`), then a line for each document."""
 
     def __init__(self, output: Path, job: dict[str, Any]) -> None:
         self.output = output
-        self.path = output.resolve().with_name(f".{output.resolve().name}.progress")
+        self.path = _beside(output, "progress")
         self.job = job
 
     def recover(self, *, must_match: bool) -> int:
@@ -48,7 +76,6 @@ class Journal:
         return count
 
     def extend(self, documents: Iterable[Document]) -> None:
-        self.path.parent.mkdir(parents=True, exist_ok=True)
         try:
             with self.path.open("a", encoding="ascii", buffering=1) as file:
                 if not file.tell():
@@ -56,8 +83,9 @@ class Journal:
                 for document in documents:
                     file.write(json.dumps(document) + "\n")
         except OSError as error:
-            reason = f"{error.strerror}. What is finished is kept: repeat the command with --resume"
-            raise OSError(error.errno, reason, str(self.output)) from error
+            is_kept = self.path.is_file() and any(itertools.islice(self._whole_lines(), 1, 2))
+            advice = ". What is finished is kept: repeat the command with --resume" if is_kept else ""
+            raise OSError(error.errno, f"{error.strerror}{advice}", str(self.output)) from error
 
     def __iter__(self) -> Iterator[Document]:
         lines = self._whole_lines()

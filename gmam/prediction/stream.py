@@ -3,12 +3,12 @@
 import itertools
 import os
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 from tqdm import tqdm
 
-from gmam.analysis.screening import ATTACHMENT_ONLY
+from gmam.prediction.arrivals import bursts
 from processing.documents import Document
 
 _DOCUMENTS_BETWEEN_GATHERS = 128
@@ -28,11 +28,22 @@ def predict_documents(
     pipeline: Any, documents: Iterable[Document], total: int | None = None, done: int = 0
 ) -> Iterator[Document]:
     """Every process must pass the same documents, and run this to its end. `total` includes the `done` before."""
-    predict = _predict_over_processes if process_count() > 1 else _predict
+    predictions = _predict_over_processes(pipeline, documents) if process_count() > 1 else pipeline.stream(documents)
+    return _with_progress(predictions, total, done)
+
+
+def predict_arrivals(
+    pipeline: Any, documents: Iterable[Document], prepare: Callable[[Iterable[Document]], Iterable[Document]]
+) -> Iterator[Document]:
+    """For a pipe. Another thread reads it, so `prepare` is the place for whatever uses the tokenizer."""
+    return _with_progress(each for burst in bursts(documents) for each in pipeline.stream(prepare(burst)))
+
+
+def _with_progress(predictions: Iterable[Document], total: int | None = None, done: int = 0) -> Iterator[Document]:
     on_terminal = sys.stderr.isatty()
     interval = 0.5 if on_terminal else _SECONDS_BETWEEN_UPDATES_IN_A_FILE
     yield from tqdm(
-        predict(pipeline, documents),
+        predictions,
         desc="Predicting",
         total=total,
         initial=done,
@@ -45,18 +56,11 @@ def predict_documents(
     )
 
 
-def _predict(pipeline: Any, documents: Iterable[Document]) -> Iterator[Document]:
-    for document in pipeline.stream(documents):
-        if ATTACHMENT_ONLY in document.get("flags", ()):
-            document.update(components=[], relations=[])
-        yield document
-
-
 def _predict_over_processes(pipeline: Any, documents: Iterable[Document]) -> Iterator[Document]:
     from accelerate import PartialState
     from accelerate.utils import gather_object
 
     state = PartialState()
-    own = _predict(pipeline, itertools.islice(documents, state.process_index, None, state.num_processes))
+    own = pipeline.stream(itertools.islice(documents, state.process_index, None, state.num_processes))
     while any(shares := gather_object([list(itertools.islice(own, _DOCUMENTS_BETWEEN_GATHERS))])):
         yield from filter(None, itertools.chain.from_iterable(itertools.zip_longest(*shares)))

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from gmam.analysis.failures import failure_of
 from gmam.analysis.summary import Campaign, Group, Summary
 from gmam.analysis.text import one_line
 
@@ -12,6 +13,9 @@ def summary_json(summary: Summary) -> dict[str, Any]:
         "requests": [_request(summary, request) for request in summary.requests],
         "campaigns": [_campaign(summary, campaign) for campaign in summary.campaigns],
         "unchecked_requests": summary.unchecked,
+        "failures": [
+            {"document": each["id"], "error": failure_of(each)} for each in summary.documents if failure_of(each)
+        ],
     }
 
 

@@ -6,7 +6,8 @@ import json
 from collections.abc import Iterator, Mapping
 from typing import Any, TextIO
 
-from gmam.analysis.submissions import cell
+from gmam.analysis.columns import cells
+from gmam.analysis.failures import failure_of
 from gmam.analysis.summary import Group, Summary
 from gmam.analysis.text import one_line
 from gmam.report.templating import TEMPLATES
@@ -67,8 +68,8 @@ def _page_data(summary: Summary, group_by: str | None) -> dict[str, Any]:
         place = summary.submission_of[index]
         submission = summary.submissions[place]
         letter = summary.submission_of[summary.original_of.get(index, index)]
-        first = summary.documents[submission.documents[0]]  # In a wide table, it alone has the other columns.
-        value = (cell(first, group_by) or "(blank)") if group_by else ""
+        row = (document, summary.documents[submission.documents[0]])  # A wide table's columns are on the first answer.
+        value = next(filter(None, (cells(each).get(group_by) for each in row)), "(blank)") if group_by else ""
         return [document["id"], place, submission.people, letter, store(submission.status), store(value)]
 
     return {
@@ -98,5 +99,5 @@ def _document_chunks(summary: Summary) -> Iterator[str]:
     """Each document's text and view, compressed in chunks that the page unpacks when one is asked for."""
     for start in range(0, len(summary.documents), _DOCUMENTS_PER_CHUNK):
         documents = summary.documents[start : start + _DOCUMENTS_PER_CHUNK]
-        chunk = json.dumps([[one_line(document["text"]), view_html(document)] for document in documents])
+        chunk = json.dumps([[failure_of(each) or one_line(each["text"]), view_html(each)] for each in documents])
         yield base64.b64encode(gzip.compress(chunk.encode(), compresslevel=6, mtime=0)).decode()

@@ -14,6 +14,7 @@ from processing.documents import Document, InputError, make_document
 _FLAG_NOTES = {
     "windowed": "Read in parts: links between distant passages are missing.",
     "attachment-only": "Only points to an attachment.",
+    "failed": "Could not be read.",
     "not-english": "Not in English: a graph of it is unreliable.",
 }
 _HUES = {

@@ -3,6 +3,13 @@ import pytest
 from processing.documents import make_document
 
 
+@pytest.fixture(scope="session")
+def meaning():
+    from gmam.analysis.meaning import Meaning
+
+    return Meaning()
+
+
 @pytest.fixture
 def annotate():
     """A document from its text, components as (words, label), and links as (source, target, label)."""

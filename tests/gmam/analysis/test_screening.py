@@ -3,7 +3,9 @@ import sys
 
 import pytest
 
-from gmam.analysis.screening import row_id, screen
+from gmam.analysis.failures import failure_of
+from gmam.analysis.rows import row_id
+from gmam.analysis.screening import add_attachments, flag
 from processing.documents import InputError, make_document
 
 
@@ -11,10 +13,16 @@ def row(id, text, **meta):
     return make_document({"id": id, "text": text, **meta}, id)
 
 
-def flags_of(text, **meta):
-    (document,) = screen([row("a", text, **meta)])
-    assert document["text"] == text
-    return document.get("flags", [])
+def flags_of(text, is_marked=False, **meta):
+    """A model trained on CDCP marks every text; the general one, only those that argue."""
+    document = row("a", text, components=[{"start": 0, "end": len(text), "label": "policy"}] * is_marked, **meta)
+    flagged = flag(document)
+    assert {**flagged, "flags": None} == {**document, "flags": None}
+    return flagged.get("flags", [])
+
+
+def attach(rows, folder):
+    return list(add_attachments(rows, folder, pytest.fail))
 
 
 @pytest.mark.parametrize(
@@ -31,7 +39,7 @@ def flags_of(text, **meta):
     ],
 )
 def test_a_pointer_to_files_is_flagged(text):
-    assert flags_of(text) == ["attachment-only"]
+    assert flags_of(text) == flags_of(text, is_marked=True) == ["attachment-only"]
 
 
 @pytest.mark.parametrize(
@@ -40,6 +48,26 @@ def test_a_pointer_to_files_is_flagged(text):
         "Drop the late fees, since they keep poor families away. A chart is attached.",
         "Fix the roof. See attached.",
         "We oppose the rule for the reasons in the attached letter.",
+        "Dear council, the fee is far too high. See attached.",
+        "Thank you for wrecking our street. See attached.",
+        "The attached letter from the collector threatens jail.",
+        "See attached. Regards, Ann. P.S. Ban the cars.",
+        "Our club has rowed here since 1921. Our response to the plan is attached.",
+    ],
+)
+def test_the_graph_decides_whether_a_text_that_mentions_a_file_says_more(text):
+    assert flags_of(text) == ["attachment-only"] and flags_of(text, is_marked=True) == []
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Please consider building enclosed bike lanes on Main Street.",
+        "I have uploaded my passport three times and the site crashes.",
+        "The letter I got had a fake summons attached.",
+        "Attachment of wages ruins families.",
+        "Attachment of wages is cruel.",
+        "BAN ENCLOSED PENS",
         "I am attached to this park.",
         "Ban trailers attached to bicycles.",
         "The otters deserve a bigger enclosure.",
@@ -48,7 +76,7 @@ def test_a_pointer_to_files_is_flagged(text):
     ],
 )
 def test_a_text_that_says_something_is_not_a_pointer(text):
-    assert flags_of(text) == []
+    assert flags_of(text) == flags_of(text, is_marked=True) == flags_of(text, flags=["attachment-only"]) == []
 
 
 def test_an_empty_text_points_to_files_only_if_its_row_lists_some():
@@ -86,9 +114,8 @@ def test_short_or_partly_english_text_is_not_flagged(text):
 
 
 def test_screening_twice_changes_nothing():
-    once = list(screen([{**row("a", "See attached."), "flags": ["windowed"]}]))
-    assert once[0]["flags"] == ["windowed", "attachment-only"]
-    assert list(screen(once)) == once
+    once = flag(row("a", "See attached.", flags=["windowed"]))
+    assert once["flags"] == ["windowed", "attachment-only"] and flag(once) == once
 
 
 def test_attachments_follow_their_row(tmp_path, caplog):
@@ -96,7 +123,7 @@ def test_attachments_follow_their_row(tmp_path, caplog):
         (tmp_path / name).parent.mkdir(exist_ok=True)
         (tmp_path / name).write_text(f"Mend the gate at number {name}")
     rows = [row("1", "See attached.", Town="Upper"), row("7", ""), row("10", "Paint the gate.")]
-    documents = list(screen(rows, tmp_path))
+    documents = list(map(flag, attach(rows, tmp_path)))
     ids = ["1", "1/1.txt", "1/1_attachment_2.txt", "7", "7/1.txt", "10", "10/10.txt"]
     assert [document["id"] for document in documents] == ids
     assert [row_id(document) for document in documents] == ["1", "1", "1", "7", "7", "10", "10"]
@@ -104,22 +131,41 @@ def test_attachments_follow_their_row(tmp_path, caplog):
     assert documents[1]["text"] == "Mend the gate at number 1.txt"
     assert documents[1]["meta"] == {"Town": "Upper", "attached_to": "1", "attachment": "1.txt"}
     assert "1 file(s) match no id" in caplog.text and "1-004.txt" in caplog.text
+    assert [document["id"] for document in attach(documents, tmp_path)] == ids
+
+
+@pytest.mark.parametrize(
+    ("ids", "name", "owner"),
+    [
+        (["R-1", "R-1-2"], "R-1-2_b.txt", "R-1-2"),
+        (["R-1", "R-3"], "r-1-2.txt", "R-1"),
+        (["a", "A", "b", "b"], "A.txt", "A"),
+    ],
+)
+def test_a_file_goes_to_the_id_that_fits_best(tmp_path, ids, name, owner):
+    (tmp_path / name).write_text("Mend the gate.")
+    assert f"{owner}/{name}" in [document["id"] for document in attach([row(id, "") for id in ids], tmp_path)]
+
+
+@pytest.mark.parametrize("ids", [["ab", "ab"], ["ab", "c", "ab"], ["Ab", "aB"], ["ab", "ab (row 2)"]])
+def test_a_file_that_two_rows_could_own_is_refused(tmp_path, ids):
+    (tmp_path / "ab.txt").write_text("Mend the gate.")
+    with pytest.raises(InputError, match="2 rows have the id 'ab'"):
+        attach([row(id, "") for id in ids], tmp_path)
 
 
 def test_an_unreadable_attachment_costs_only_itself(tmp_path):
     (tmp_path / "a_1.png").write_bytes(b"\x89PNG")
     (tmp_path / "a_2.txt").write_text("Mend the gate.")
     errors = []
-    documents = list(screen([row("a", "See attached.")], tmp_path, errors.append))
-    assert [document["id"] for document in documents] == ["a", "a/a_2.txt"]
-    assert len(errors) == 1 and "a_1.png" in str(errors[0])
-    with pytest.raises(InputError, match="a_1.png"):
-        list(screen([row("a", "See attached.")], tmp_path))
+    documents = list(add_attachments([row("a", "See attached.")], tmp_path, errors.append))
+    assert [document["id"] for document in documents] == ["a", "a/a_1.png", "a/a_2.txt"]
+    assert len(errors) == 1 and failure_of(documents[1]).startswith(f"{tmp_path.name}/a_1.png: not read")
 
 
 def test_a_missing_folder_is_refused(tmp_path):
     with pytest.raises(InputError, match="--attachments"):
-        list(screen([], tmp_path / "missing"))
+        attach([], tmp_path / "missing")
 
 
 def test_screening_and_the_view_do_not_import_torch():

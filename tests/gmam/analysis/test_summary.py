@@ -3,16 +3,12 @@
 import numpy as np
 import pytest
 
+from gmam.analysis.failures import failed_document
 from gmam.analysis.grouping import RequestGrouper
 from gmam.analysis.meaning import Meaning
 from gmam.analysis.summary import Summary
 from gmam.report.as_json import summary_json
 from processing.documents import InputError
-
-
-@pytest.fixture(scope="module")
-def meaning():
-    return Meaning()
 
 
 @pytest.fixture
@@ -111,7 +107,7 @@ def test_a_person_counts_once_across_answers_and_attachments(annotate, summarise
         annotate("See attached.", id="F2", flags=["attachment-only"]),
         annotate("Dear all. Keep the bus.", ask, id="F2/a.pdf", attached_to="F2", attachment="a.pdf"),
     ]
-    summary = summarise(documents, failed=1)
+    summary = summarise([*documents, failed_document(InputError("a.csv, line 9: a quote is left open."))])
     assert {name: count for name, count in summary["coverage"].items() if count} == {
         "received": 3,
         "analysed": 2,
@@ -128,10 +124,46 @@ def test_a_campaign_is_counted_both_ways_even_where_the_model_missed_a_copy(anno
         annotate(f"I am ninety years old. {letter}", id="b", Copies=""),
         annotate("Keep the bus. I like it.", ask, id="c", Copies="0"),
     ]
-    summary = summarise(documents, copies_column="Copies")
+    summary = summarise(documents, copies_columns=["Copies"])
     assert (summary["requests"][0]["count"], summary["requests"][0]["distinct"]) == (1202, 2)
     assert [summary["coverage"][name] for name in ["received", "analysed", "copies"]] == [1202, 2, 1200]
     assert summary["campaigns"][0]["additions"] == [{"document": "b", "sentences": ["I am ninety years old."]}]
+
+
+ASK = "The council should close the high street to cars."
+LETTER = f"{ASK} It would make the town centre safer for children and better for shops."
+
+
+@pytest.mark.parametrize(
+    ("text", "is_sender"),
+    [
+        (f"Their letter reads “{LETTER}” What rubbish.", False),
+        (f"> {LETTER}\n\nI strongly disagree.", False),
+        (f"I cannot agree with this: '{LETTER}'", False),
+        (f"&quot;{LETTER}&quot; The high street must stay open to cars.", False),
+        (f"The leaflet says: {LETTER} That is a terrible idea.", False),
+        (f"They say {LETTER} I disagree.", False),
+        (f'The leaflet says: "{LETTER}" I agree with every word.', True),
+        (f'"{LETTER}" I have lived there for thirty years.', True),
+        (f'"{LETTER}" I am against the bypass too.', True),
+        (f"{LETTER} This is madness. I drive there daily.", True),
+    ],
+)
+def test_quoting_a_letter_to_dispute_it_is_not_sending_it(annotate, summarise, text, is_sender):
+    summary = summarise([annotate(each, [(ASK, "policy")]) for each in (LETTER, LETTER, text)])
+    assert summary["requests"][0]["count"] == summary["campaigns"][0]["count"] == 2 + is_sender
+
+
+def test_a_request_quoted_to_be_disputed_is_nobodys(annotate, summarise):
+    document = annotate(
+        f'The mayor wrote "{ASK}" He is wrong. Mend the road.', [(ASK, "policy"), ("Mend the road.", "policy")]
+    )
+    assert [request["text"] for request in summarise([document])["requests"]] == ["Mend the road."]
+
+
+@pytest.mark.parametrize("ask", ['Repeal "the new rule on closing the street".', "Sack whoever wrote this silly plan."])
+def test_a_request_that_only_mentions_others_words_is_kept(annotate, summarise, ask):
+    assert len(summarise([annotate(f"{ask} It is wrong.", [(ask, "policy")])])["requests"]) == 1
 
 
 def test_a_model_that_cannot_be_loaded_is_one_line(tmp_path):

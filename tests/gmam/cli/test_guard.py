@@ -13,13 +13,23 @@ PREDICTED = {"id": "a", "text": "Keep the bus.", "components": [{"start": 0, "en
 @pytest.fixture(autouse=True)
 def files(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    names = ["a.csv", "linked.csv", "dir/deep/b.csv", "files/1.txt", "essay.txt", "essay.ann", "model/config.json"]
+    names = [
+        "a.csv",
+        "linked.csv",
+        "dir/deep/b.csv",
+        "files/1.txt",
+        "far/c.csv",
+        "essay.txt",
+        "essay.ann",
+        "model/config.json",
+    ]
     for name in names:
         (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
         (tmp_path / name).write_text(TABLE)
     (tmp_path / "alias.csv").symlink_to("a.csv")
     (tmp_path / "dir/link.csv").symlink_to("../linked.csv")
     (tmp_path / "shortcut").symlink_to("dir")
+    (tmp_path / "dir/near").symlink_to("../far")
     os.link("a.csv", "twin.csv")
     yield
     assert all((tmp_path / name).read_text() == TABLE for name in names)
@@ -37,6 +47,7 @@ def files(tmp_path, monkeypatch):
         "dir -o dir/deep/b.csv",
         "dir -o shortcut/deep/b.csv",
         "dir -o linked.csv",
+        "dir -o far/c.csv",
         "essay.ann -o essay.txt",
         "essay.txt -o essay.ann",
         "- -o a.csv",

@@ -1,12 +1,19 @@
 import errno
 import io
 import json
+import os
+import signal
 import subprocess
 import sys
+import tempfile
+import threading
+from pathlib import Path
+from subprocess import PIPE
 
 import pytest
 
-from gmam.prediction.journal import Journal
+from gmam import load, read_documents
+from gmam.prediction.journal import Journal, lock_output
 from tests import tiny
 from tests.checks import TWO_PROCESSES, assert_same_graph, assert_sound
 
@@ -70,16 +77,72 @@ def test_a_mistake_is_one_line_and_leaves_no_output(run_gmam, tiny_folder, tmp_p
 
 
 def test_an_output_that_cannot_be_written_is_refused_at_once(run_gmam, corpus_file):
-    for output, message in ((corpus_file, "also an input"), (corpus_file.parent, "existing folder")):
-        status, _, errors = run_gmam("predict", corpus_file, "-o", output, "--model", "never-loaded")
-        assert status == 1 and message in errors[0]
+    status, _, errors = run_gmam("predict", corpus_file, "-o", corpus_file.parent, "--model", "never-loaded")
+    assert status == 1 and "existing folder" in errors[0]
 
 
-def test_a_bad_row_costs_only_itself(run_gmam, tiny_folder, tmp_path):
-    (tmp_path / "in.jsonl").write_text('{"id": "a", "text": "One."}\n{"text": oops}\n{"id": "c", "text": "Three."}\n')
-    status, out, errors = run_gmam("predict", tmp_path / "in.jsonl", "--model", tiny_folder)
-    assert status == 1 and [document["id"] for document in parse(out)] == ["a", "c"]
-    assert len(errors) == 1 and "line 2" in errors[0]
+@pytest.mark.parametrize("command", ["predict", "report", "convert"])
+def test_a_read_only_folder_is_one_true_line(run_gmam, command):
+    with tempfile.TemporaryDirectory() as folder:
+        source, output = Path(folder, "in.txt"), Path(folder, "out.jsonl")
+        source.write_text("Keep the bus.")
+        run_gmam(command, source, "-o", source)  # imports the command while that is still allowed
+        source.parent.chmod(0o555)
+        user = os.geteuid()
+        os.seteuid(user or 65534)  # root may write anywhere
+        try:
+            status, _, errors = run_gmam(command, source, "-o", output)
+        finally:
+            os.seteuid(user)
+    assert (status, errors) == (1, [f"gmam: {output}: Permission denied."])
+
+
+def test_a_second_run_to_one_output_is_refused(run_gmam, tiny_folder, tmp_path):
+    (tmp_path / "alias.jsonl").symlink_to("out.jsonl")
+    command = ["predict", "--text", "Keep it.", "--model", tiny_folder, "-o", tmp_path / "alias.jsonl"]
+    with lock_output(tmp_path / "out.jsonl"):
+        for _ in range(2):
+            status, _, (error,) = run_gmam(*command)
+            assert status == 1 and "Another run is writing" in error
+    assert run_gmam(*command)[0] == 0
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["alias.jsonl", "out.jsonl"]
+
+
+@pytest.mark.parametrize("name", ["out.jsonl", "out.parquet", "out.xaif"])
+def test_a_bad_row_keeps_its_place_and_reaches_the_report(run_gmam, tiny_folder, tmp_path, name):
+    rows = ['{"id": "a", "text": "One."}', '{"text": oops}', '{"id": "c", "text": ""}', '{"id": "d", "text": [4]}']
+    (tmp_path / "in.jsonl").write_text("\n".join(rows))
+    status, _, errors = run_gmam("predict", tmp_path / "in.jsonl", "--model", tiny_folder, "-o", tmp_path / name)
+    assert status == 1 and len(errors) == 2 and "line 2" in errors[0]
+    assert [document["id"] for document in read_documents(tmp_path / name)] == ["a", "in.jsonl, line 2", "c", "d"]
+
+    _, out, errors = run_gmam("report", tmp_path / name, "--model", tiny_folder, "--json")
+    summary = json.loads(out)
+    assert [summary["coverage"][key] for key in ("received", "empty", "failed")] == [4, 1, 2]
+    assert [each["error"][:16] for each in summary["failures"]] == ["in.jsonl, line 2", "in.jsonl, line 4"]
+    assert errors[:2] == [each["error"] for each in summary["failures"]]
+
+
+def test_a_flag_leaves_the_graph(run_gmam, tiny_folder):
+    (document,) = parse(run_gmam("predict", "--text", "Please see the attached letter.", "--model", tiny_folder)[1])
+    assert document["flags"] == ["attachment-only"]
+    assert_same_graph(document, load(tiny_folder)(document["text"]))
+
+
+@pytest.mark.parametrize("kind", ["biaffine"], scope="session")
+def test_a_pipe_gets_each_result_before_it_sends_more(tiny_folder):
+    command = [sys.executable, "-m", "gmam", "predict", "--model", tiny_folder]
+    with subprocess.Popen(command, stdin=PIPE, stdout=PIPE, stderr=PIPE, text=True, bufsize=1) as process:
+        watchdog = threading.Timer(300, process.kill)
+        watchdog.start()
+        try:
+            for id in "abc":
+                print(json.dumps({"id": id, "text": "Keep the ferry."}), file=process.stdin)
+                assert json.loads(process.stdout.readline())["id"] == id
+            process.send_signal(signal.SIGINT)  # while the reader still waits for a line
+            assert process.wait() == 130 and "Fatal" not in process.stderr.read()
+        finally:
+            watchdog.cancel()
 
 
 @pytest.fixture

@@ -9,6 +9,7 @@ import regex
 from gmam.cli.main import main
 
 SAMPLES = Path(__file__).parents[2] / "samples"
+FAULTS = SAMPLES / "faults"
 SCORES = {
     "data": "CDCP",
     "split": "test",
@@ -16,7 +17,7 @@ SCORES = {
     "relation_precision": 40,
     "relation_recall": 25,
 }
-ASKS = ("Open", "Drop", "Save", "Keep", "Do not", "Please", "Run", "Let", "Lift", "Mend")
+ASKS = ("Open", "Drop", "Save", "Keep", "Do not", "Please", "Run", "Let", "Lift", "Mend", "Close", "The council")
 
 
 def label_by_rule(document):
@@ -92,7 +93,7 @@ def test_a_row_whose_attachment_is_read_counts_as_analysed(report, tmp_path):
 def test_a_survey_counts_respondents(report, predicted):
     summary = report(SAMPLES / "survey.csv")
     assert summary["coverage"] == {"received": 5, "analysed": 3, "empty": 1, "not_english": 1}
-    assert len(predicted) == 6
+    assert len(predicted) == 7
 
 
 def test_a_form_letter_is_one_letter_sent_five_times(report, predicted):
@@ -144,11 +145,6 @@ def test_a_mistake_is_one_line_before_the_model_runs(arguments, message, tmp_pat
     assert predicted == [] and list(tmp_path.iterdir()) == []
 
 
-def test_an_input_is_not_overwritten(predictions, capsys):
-    assert main(["report", str(predictions), "-o", str(predictions)]) == 1
-    assert "also an input" in capsys.readouterr().err
-
-
 def test_help_does_not_import_torch():
     code = "import sys, gmam.cli.report; print('torch' in sys.modules)"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "False"
@@ -158,7 +154,61 @@ def test_another_language_is_analysed_on_request(report, tmp_path):
     path = tmp_path / "german.jsonl"
     text = "Die Gemeinde sollte das Hallenbad erhalten, weil dort viele Kinder schwimmen lernen."
     path.write_text(json.dumps({"text": text, "components": [{"start": 0, "end": 42, "label": "policy"}]}))
-    assert report(path)["coverage"] == {"received": 1, "not_english": 1}
+    summary = report(path)
+    assert summary["coverage"] == {"received": 1, "not_english": 1} and len(summary["requests"]) == 1
     summary = report(path, "--any-language")
     assert summary["coverage"] == {"received": 1, "analysed": 1}
     assert [request["text"] for request in summary["requests"]] == [text[:42]]
+
+
+def test_counts_are_read_as_people_write_them_under_each_files_own_name(report):
+    summary = report(FAULTS / "signature-counts.csv")
+    assert [campaign["count"] for campaign in summary["campaigns"]] == [2000, 1500, 1200, 500, 350]
+    assert report(FAULTS / "signature-counts.csv", SAMPLES / "bulk-export.csv")["coverage"]["received"] == 5550 + 345
+    assert report(FAULTS / "signature-counts.csv", "--copies-column", "")["coverage"]["received"] == 5
+
+
+def test_a_count_in_doubt_stops_the_report_before_the_model_runs(run_gmam, tmp_path, predicted):
+    (tmp_path / "a.csv").write_text("id,comment,Signatures\nA1,Keep the bus.,12\nA2,Open the pool.,hundreds\n")
+    status, _, errors = run_gmam("report", tmp_path / "a.csv")
+    assert status == 1 and "row A2: 'hundreds'" in errors[-1] and predicted == []
+
+
+@pytest.mark.parametrize(
+    ("words", "coverage"),
+    [
+        ("placeholder-answers.csv", {"received": 9, "analysed": 4, "empty": 5}),
+        ("repeated-id.csv --id-column Ref", {"received": 3, "analysed": 3}),
+        ("not-attachments.csv", {"received": 3, "analysed": 3}),
+    ],
+)
+def test_every_row_is_counted_as_what_it_is(report, words, coverage):
+    name, *flags = words.split()
+    assert report(FAULTS / name, *flags)["coverage"] == coverage
+
+
+def test_a_letter_edited_to_the_other_side_is_another_letter(report):
+    summary = report(FAULTS / "edited-letter.csv")
+    assert [campaign["documents"] for campaign in summary["campaigns"]] == [["1", "2", "3"], ["4", "5"]]
+    assert [request[:2] for request in counts(summary)] == [
+        ("The council should build the bypass.", 3),
+        ("The council should cancel the bypass.", 2),
+    ]
+
+
+def test_someone_who_quotes_a_letter_to_disagree_is_not_counted_for_it(report):
+    summary = report(FAULTS / "quoted-letter.csv")
+    assert [campaign["count"] for campaign in summary["campaigns"]] == [3]
+    assert counts(summary) == [
+        ("The council should close the high street to cars.", 3, ["1", "2", "3"]),
+        ("Do not close the high street.", 1, ["4"]),
+    ]
+
+
+def test_a_file_goes_to_its_own_row_and_to_no_id_that_two_inputs_share(report, run_gmam):
+    table, files = FAULTS / "ids-with-dashes.csv", ["--attachments", FAULTS / "attachments"]
+    summary = report(table, *files)
+    assert summary["coverage"] == {"received": 2, "analysed": 2}
+    assert ("Close the high street to cars.", 1, ["R-1-2/R-1-2.txt"]) in counts(summary)
+    status, _, errors = run_gmam("report", table, table, *files)
+    assert status == 1 and "2 rows have the id 'R-1-2'" in errors[-1]

@@ -9,11 +9,12 @@ import pypdf
 import pytest
 from playwright.sync_api import expect
 
+from gmam.analysis.failures import failed_document
 from gmam.analysis.meaning import Meaning
 from gmam.analysis.summary import Summary
 from gmam.report.as_json import summary_json
 from gmam.report.page import write_page
-from processing.documents import make_document
+from processing.documents import InputError, make_document
 
 SCRIPT = "Ban </script><!--<script>alert(1)</script><img src=x onerror=alert(2)> from leaflets."
 LETTER = "The water is still warm then, and the schools have nowhere else to teach swimming."
@@ -51,7 +52,8 @@ def summary():
         make_document({"id": "f1", "text": "See attached.", "flags": ["attachment-only"]}, ""),
         *(comment(f"v{number}", "This should stop.", before=f"Nuisance{number}.", score=0.4) for number in range(60)),
     ]
-    return Summary(documents, Meaning(), failed=2, copies_column="Copies")
+    documents += [failed_document(InputError(f"a.csv, line {line}: a quote is left open.")) for line in (7, 8)]
+    return Summary(documents, Meaning(), copies_columns=["Copies"])
 
 
 @pytest.fixture(scope="module")
@@ -128,6 +130,8 @@ def test_filters_recount(page):
 def test_a_coverage_figure_leads_to_its_rows(page):
     page.locator("#coverage .attachment_only").click()
     expect(page.locator("#comments .id")).to_have_text(["f1"])
+    page.locator("#coverage .failed").click()
+    expect(page.locator("#comments .entry")).to_contain_text(["line 7: a quote is left open", "line 8"])
 
 
 def test_users_text_stays_text(page):
