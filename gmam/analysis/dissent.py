@@ -76,7 +76,7 @@ class Dissent:
         """Whether one of the letter's sentences was edited to take another side, as from "build" to "cancel"."""
         ours, theirs = ({tuple(split_words(s)): s for s in split_sentences(each)} for each in (text, letter))
         added, removed = (sorted(a.keys() - b.keys())[:_MAX_SENTENCES] for a, b in [(ours, theirs), (theirs, ours)])
-        edits = []
+        edits: list[tuple[str, str]] = []
         for old in removed if added else ():
             new = min(added, key=lambda new: len(set(new) ^ set(old)))
             is_close = len(set(new) ^ set(old)) <= max(3, len(old) // 4)

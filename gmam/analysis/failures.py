@@ -19,7 +19,7 @@ def failed_document(error: InputError, paths: Sequence[str | Path] = ()) -> Docu
         (str(error).removeprefix(f"{Path(path).parent}{os.sep}") for path in paths), key=len, default=str(error)
     )
     known = {**(error.record or {}), "text": "", "components": [], "relations": [], "flags": [FAILED]}
-    document = {"id": cause.partition(": ")[0]} | make_document(known, cause)
+    document: Document = {"id": cause.partition(": ")[0]} | make_document(known, cause)
     return {**document, "meta": {**document.get("meta", {}), _CAUSE: cause}}
 
 
