@@ -17,7 +17,7 @@ sys.path.insert(0, str(Path(__file__).parents[1]))
 import gmam
 from benchmarks.reproduce import score_record, without_text
 from datasets_scripts.corpora import read_corpus
-from gmam.hub.loading import RUN_FILE
+from gmam.hub.records import RUN_FILE
 from gmam.hub.starters import STARTERS_FOLDER, starter_names
 
 RESULTS = Path(__file__).with_name("results")

@@ -18,7 +18,7 @@ from typing import Any
 import gmam
 from datasets_scripts.corpora import read_corpus
 from datasets_scripts.reading import ReadOptions, read_documents
-from gmam.hub.loading import RUN_FILE
+from gmam.hub.records import RUN_FILE
 from gmam.scoring.given_spans import score_given_spans
 from gmam.training.recipe import make_recipe
 from processing.documents import Document

@@ -1,6 +1,7 @@
 """The settings that both models share."""
 
 from dataclasses import field, fields
+from pathlib import Path
 from typing import Any, ClassVar
 
 from transformers import PreTrainedConfig
@@ -13,7 +14,7 @@ class ArgumentMiningConfig(PreTrainedConfig):
     Args:
         format_version: The version of the saved folder. A newer one than this code knows is refused.
         text_config: The config of the pretrained backbone.
-        base_model: The name that the backbone was loaded by.
+        base_model, base_revision: The name that the backbone was loaded by, and its commit if it is on the Hub.
         component_labels, relation_labels: The label names, in the order of the model's outputs.
         graph_shape: `free`, or `forest` for at most one target a component and no cycles.
         link_threshold, given_spans_threshold: The least score of a link, end to end and with spans given.
@@ -28,6 +29,7 @@ class ArgumentMiningConfig(PreTrainedConfig):
     format_version: int = NEWEST_FORMAT_VERSION
     text_config: Any = None
     base_model: str | None = None
+    base_revision: str | None = None
     component_labels: list[str] = field(default_factory=lambda: ["claim", "premise"])
     relation_labels: list[str] = field(default_factory=lambda: ["supports", "attacks"])
     graph_shape: str = "free"
@@ -48,6 +50,14 @@ class ArgumentMiningConfig(PreTrainedConfig):
                 raise ValueError(f"{name} must be one of {', '.join(allowed)}, not {getattr(self, name)!r}.")
         super().__post_init__(**kwargs)
         self.custom_pipelines = {"argument-mining": {"impl": "pipeline.ArgumentMiningPipeline", "pt": ["AutoModel"]}}
+
+    def to_diff_dict(self) -> dict[str, Any]:
+        """What is saved. The folders of this machine are nobody else's business."""
+        settings = super().to_diff_dict()
+        (settings.get("text_config") or {}).pop("_name_or_path", None)
+        if self.base_model and Path(self.base_model).is_absolute():
+            settings["base_model"] = Path(self.base_model).name
+        return settings
 
     @classmethod
     def setting_names(cls) -> set[str]:

@@ -78,6 +78,10 @@ class ArgumentMiningModel(PreTrainedModel):
         super().save_pretrained(save_directory, *args, **kwargs)
         share_weights(Path(save_directory))
 
+    def push_to_hub(self, repo_id: str, *, private: bool | None = None, **kwargs: Any) -> Any:  # type: ignore[override]
+        """A new repository is private unless `private` is False."""
+        return super().push_to_hub(repo_id, private=private is not False, **kwargs)
+
     def count_targets(self, batch: Mapping[str, Tensor]) -> dict[str, Tensor]:
         """What each of `loss_sums` is divided by. A trainer adds these up over all batches of a step."""
         raise NotImplementedError

@@ -114,6 +114,10 @@ class ArgumentMiningPipeline(Pipeline):
         self.model.save_pretrained(save_directory, **kwargs)
         self.processor.save_pretrained(os.fspath(save_directory))
 
+    def push_to_hub(self, repo_id: str, *, private: bool | None = None, **kwargs: Any) -> Any:  # type: ignore[override]
+        """A new repository is private unless `private` is False."""
+        return super().push_to_hub(repo_id, private=private is not False, **kwargs)
+
     def _encode_all(
         self, inputs: Iterable[Any], given_spans: bool, on_error: Callable[[InputError], None] | None
     ) -> Iterator[Encoded]:

@@ -149,6 +149,10 @@ class ArgumentMiningProcessor(ProcessorMixin):
             result["meta"] = document["meta"]
         return result
 
+    def push_to_hub(self, repo_id: str, *, private: bool | None = None, **kwargs: Any) -> Any:  # type: ignore[override]
+        """A new repository is private unless `private` is False."""
+        return super().push_to_hub(repo_id, private=private is not False, **kwargs)
+
     def _split(self, text: str, *, skip_title: bool) -> tuple[list[Word], list[Window]]:
         token_ids, words = split_words(
             check_text(text), self.tokenizer, show_breaks=UNITS[self.unit], lower_case=self.lower_case

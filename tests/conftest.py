@@ -1,6 +1,7 @@
 """Fixtures import their own libraries, so that tests of the torch-free packages start at once."""
 
 import json
+import sys
 
 import pytest
 
@@ -36,6 +37,49 @@ def corpus_file(tmp_path_factory):
     path = tmp_path_factory.mktemp("corpus") / "corpus.jsonl"
     path.write_text("".join(json.dumps(document) + "\n" for document in tiny.corpus()))
     return path
+
+
+@pytest.fixture
+def short_run(tiny_bases, tmp_path):
+    """The settings of the quickest training run."""
+    from tests import tiny
+
+    return {
+        "base_model": tiny_bases["biaffine"],
+        "config": tiny.HEADS["biaffine"],
+        "train_data": tiny.corpus()[:7],
+        "output_dir": tmp_path / "model",
+        "bf16": False,
+        "tune": False,
+        "max_steps": 1,
+    }
+
+
+@pytest.fixture
+def hub(monkeypatch, tmp_path):
+    """A stand-in for every call to the Hub, with a token that may write and an empty cache."""
+    from huggingface_hub import constants, hf_api
+
+    from tests import stand_in_hub
+
+    with stand_in_hub.serve() as server:
+        settings = {
+            "ENDPOINT": server.url,
+            "HUGGINGFACE_CO_URL_TEMPLATE": server.url + "/{repo_id}/resolve/{revision}/{filename}",
+            "HF_HUB_CACHE": str(tmp_path / "hub-cache"),
+            "HF_TOKEN_PATH": str(tmp_path / "no-token"),
+            "HF_HUB_OFFLINE": False,
+            "HF_HUB_DISABLE_XET": True,
+            "HF_HUB_DISABLE_TELEMETRY": True,
+        }
+        for name, value in settings.items():
+            monkeypatch.setattr(constants, name, value)
+        monkeypatch.setattr(hf_api.api, "endpoint", server.url)
+        if library := sys.modules.get("transformers.utils.hub"):  # which keeps a client of its own
+            monkeypatch.setattr(library, "_hf_api", None)
+        monkeypatch.setenv("NO_PROXY", "127.0.0.1")
+        monkeypatch.setenv("HF_TOKEN", stand_in_hub.TOKEN)
+        yield server
 
 
 @pytest.fixture

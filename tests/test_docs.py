@@ -9,7 +9,6 @@ import huggingface_hub.constants
 import pytest
 
 import gmam
-from gmam.hub import publishing
 from gmam.hub.registry import MODELS
 from gmam.training import arguments
 from tests import stand_in_hub, tiny
@@ -38,8 +37,8 @@ def workplace(page, tmp_path, monkeypatch, tiny_bases):
     (tmp_path / "export.csv").write_text("\n".join(["id,State,comment", *rows]))
 
     with stand_in_hub.serve() as hub:
-        monkeypatch.setattr(publishing, "get_token", lambda: stand_in_hub.TOKEN)
-        monkeypatch.setattr(publishing, "HfApi", lambda token: huggingface_hub.HfApi(hub.url, token))
+        monkeypatch.setenv("HF_TOKEN", stand_in_hub.TOKEN)
+        monkeypatch.setattr("datasets_scripts.hub.HfApi", lambda token: huggingface_hub.HfApi(hub.url, token))
         monkeypatch.setattr(huggingface_hub.constants, "HF_HUB_DISABLE_XET", True)
         yield
 

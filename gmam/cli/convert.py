@@ -8,6 +8,7 @@ from pathlib import Path
 from datasets_scripts.corpora import CORPORA, SPLITS, read_corpus
 from datasets_scripts.reading import read_documents
 from gmam.cli.inputs import add_input_arguments, add_output_arguments, check_output, read_options, write_output
+from gmam.cli.visibility import add_visibility_arguments
 from processing.documents import Document, InputError
 
 logger = logging.getLogger(__name__)
@@ -24,12 +25,19 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_output_arguments(parser)
     group = parser.add_argument_group("publishing")
     group.add_argument("--push-to-hub", metavar="REPO", help="upload the documents as a Hugging Face dataset")
-    group.add_argument("--private", action="store_true", help="make that dataset private")
+    group.add_argument(
+        "--keep-column",
+        action="append",
+        default=[],
+        metavar="C",
+        help="a column to upload beside the texts and graphs, or id for the ids; may be repeated (default: none)",
+    )
+    add_visibility_arguments(group)
 
 
 def run(arguments: argparse.Namespace) -> None:
-    if arguments.private and not arguments.push_to_hub:
-        raise InputError("--private goes with --push-to-hub.")
+    if (arguments.private is not None or arguments.keep_column) and not arguments.push_to_hub:
+        raise InputError("--public, --private and --keep-column go with --push-to-hub.")
     if arguments.split and not (arguments.corpus or arguments.push_to_hub):
         raise InputError("--split goes with --corpus or --push-to-hub.")
     check_output(arguments, arguments.inputs)
@@ -38,12 +46,14 @@ def run(arguments: argparse.Namespace) -> None:
         write_output(documents, arguments)
         return
 
-    from datasets_scripts.hub import push_dataset
+    from datasets_scripts.hub import push_dataset, without_other_columns
 
     if arguments.output or arguments.format:
         documents = list(documents)
         write_output(documents, arguments)
     split = arguments.split or "train"
+    keeps_ids = arguments.id_column or arguments.corpus  # named already, or public
+    documents = without_other_columns(documents, [*arguments.keep_column, *(["id"] if keeps_ids else [])], split)
     address = push_dataset(documents, arguments.push_to_hub, split, private=arguments.private)
     logger.info("Published the %s split at %s", split, address)
 

@@ -4,6 +4,7 @@ import argparse
 from pathlib import Path
 
 from gmam.cli.quiet import quiet_libraries
+from gmam.cli.visibility import add_visibility_arguments
 from gmam.hub.starters import DEFAULT_STARTER, STARTERS_FOLDER, starter_names
 
 
@@ -21,9 +22,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("-o", "--output", type=Path, metavar="DIR", help="a new or empty folder")
     parser.add_argument("--push-to-hub", metavar="REPO", help="a repository to upload to, as owner/name")
-    visibility = parser.add_mutually_exclusive_group()
-    visibility.add_argument("--private", action="store_const", const=True, help="make a new repository private")
-    visibility.add_argument("--public", action="store_const", const=False, dest="private", help="or public")
+    parser.add_argument("--revision", metavar="BRANCH", help="the branch to upload to (default: main)")
+    parser.add_argument("--commit-message", metavar="TEXT", help="the message of that upload")
+    add_visibility_arguments(parser)
 
 
 def run(arguments: argparse.Namespace) -> None:
@@ -37,5 +38,6 @@ def run(arguments: argparse.Namespace) -> None:
             (STARTERS_FOLDER / name, output and output / name, repository and f"{repository}/{name}")
             for name in starter_names()
         ]
+    options = {name: getattr(arguments, name) for name in ("private", "revision", "commit_message")}
     for model, folder, target in jobs:
-        print(export(model, folder, push_to_hub=target, private=arguments.private))
+        print(export(model, folder, push_to_hub=target, **options))

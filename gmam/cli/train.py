@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from gmam.cli.quiet import quiet_libraries
+from gmam.cli.visibility import add_visibility_arguments
 from gmam.training.recipe import SECTIONS, Recipe, parse_yaml, refuse_unknown
 from processing.documents import InputError
 
@@ -22,12 +23,17 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("recipe", nargs="?", metavar="RECIPE.yaml", help="the settings of a run; goes first")
     parser.add_argument("--train_data", metavar="PATH", help="annotated texts, in any format that gmam reads")
     parser.add_argument("--eval_data", metavar="PATH", help="dev texts (default: 15%% of the training texts)")
-    parser.add_argument("--base_model", metavar="NAME", help="an encoder on the Hub, a starter or an earlier model")
+    parser.add_argument(
+        "--base_model", metavar="NAME", help="an encoder on the Hub, as NAME[@REVISION], a starter or an earlier model"
+    )
     parser.add_argument("--model_type", metavar="TYPE", help="biaffine (the default) or gmam")
     parser.add_argument("--output_dir", metavar="DIR", help="where the model goes")
-    parser.add_argument("--overwrite", action="store_true", help="replace what is in the output folder")
+    parser.add_argument("--overwrite", action="store_true", help="replace a model or run that gmam left in DIR")
     parser.add_argument("--json", action="store_true", help="print the run's record as JSON")
     add_label_arguments(parser)
+    group = parser.add_argument_group("with --push_to_hub")
+    group.add_argument("--commit_message", "--commit-message", metavar="TEXT", help="the message of the upload")
+    add_visibility_arguments(group)
 
 
 def add_label_arguments(parser: argparse.ArgumentParser) -> None:
@@ -54,7 +60,11 @@ def run(arguments: argparse.Namespace) -> None:
     }
     named |= {"rename_labels": dict(arguments.rename_label), "drop_labels": arguments.drop_label}
     settings = _parse_settings(arguments.other_flags) | {name: value for name, value in named.items() if value}
-    record = train(arguments.recipe or None, overwrite=arguments.overwrite, **settings)
+    if arguments.private is not None:
+        settings["hub_private_repo"] = arguments.private
+    record = train(
+        arguments.recipe or None, overwrite=arguments.overwrite, commit_message=arguments.commit_message, **settings
+    )
     if record:
         print(json.dumps(record) if arguments.json else _table(record))
 

@@ -13,7 +13,7 @@ from transformers import AutoConfig, AutoModel, AutoTokenizer, GenerationConfig,
 from transformers.utils.logging import get_verbosity, set_verbosity
 
 from gmam.hub.registry import MODELS
-from gmam.hub.starters import find_base
+from gmam.hub.starters import at_revision, find_base
 from modeling_gmam.base_config import ArgumentMiningConfig
 from modeling_gmam.base_model import ArgumentMiningModel, share_weights
 from processing.documents import InputError
@@ -57,8 +57,12 @@ def open_processor(folder: Path) -> ArgumentMiningProcessor:
 def open_tokenizer(folder: Path) -> Any:
     """A bare adapter, such as a starter, leaves the tokenizer to its base."""
     if (folder / ADAPTER_CONFIG).is_file() and not (folder / "tokenizer.json").is_file():
-        return open_tokenizer(find_base(open_config(folder).base_model))
+        return open_tokenizer(find_base(base_of(open_config(folder))))
     return AutoTokenizer.from_pretrained(folder, trust_remote_code=False)
+
+
+def base_of(config: Any) -> str:
+    return at_revision(config.base_model, config.base_revision)
 
 
 def open_base(name: str, text_config: PreTrainedConfig) -> tuple[Any, ArgumentMiningModel | None]:
@@ -77,7 +81,7 @@ def save_settings(model: Any, folder: Path) -> None:
     settings = json.loads(model.config.to_json_string())
     for key in ("auto_map", "custom_pipelines"):  # the folder holds no code
         settings.pop(key, None)
-    settings["text_config"].pop("_name_or_path", None)
+    settings["base_model"] = model.config.base_model  # unlike a whole model, an adapter needs a local base's path
     (folder / "config.json").write_text(json.dumps(settings, indent=2) + "\n", encoding="utf-8")
     if model.can_generate():
         model.generation_config.save_pretrained(folder)
@@ -115,7 +119,7 @@ def _merge_adapter(folder: Path, config: Any) -> Any:
     if not (folder / ADAPTER_WEIGHTS).is_file():  # peft would fall back to a pickle
         raise InputError(f"{folder} has no {ADAPTER_WEIGHTS}.")
     model_class = next(model for model in MODELS.values() if model.config_class is type(config))
-    model = model_class(config, open_base(config.base_model, config.text_config)[0])
+    model = model_class(config, open_base(base_of(config), config.text_config)[0])
     if model.can_generate():
         model.generation_config = GenerationConfig.from_pretrained(folder)
     merged = PeftModel.from_pretrained(model, folder, torch_device="cpu").merge_and_unload()

@@ -1,15 +1,13 @@
-"""`gmam.load`, and what a model's folder records of its training."""
+"""`gmam.load`, and the scores that a model's folder records."""
 
-import json
 import os
 from typing import TYPE_CHECKING, Any
 
+from gmam.hub.records import read_record
 from gmam.hub.starters import find_model
 
 if TYPE_CHECKING:
     from processing.pipeline import ArgumentMiningPipeline
-
-RUN_FILE = "run.json"
 
 
 def load(
@@ -48,11 +46,8 @@ def load(
 
 def recorded_scores(name_or_dir: str | os.PathLike[str] | None = None) -> dict[str, Any] | None:
     """A model's scores on test data if it has them, else on dev data, with `data` and `split`."""
-    path = find_model(name_or_dir) / RUN_FILE
-    if not path.is_file():
-        return None
-    run = json.loads(path.read_text(encoding="utf-8"))
+    run = read_record(find_model(name_or_dir))
     for split in ("test", "dev"):
-        if "relation_f1" in run["scores"].get(split, {}):
+        if "relation_f1" in run.get("scores", {}).get(split, {}):
             return {"data": run["data"]["name"], "split": split, **run["scores"][split]}
     return None

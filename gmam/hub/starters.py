@@ -37,10 +37,10 @@ def find_model(name_or_dir: str | os.PathLike[str] | None) -> Path:
         return _find_pinned(name)
     if Path(name).exists():
         raise InputError(f"{name} holds no finished model: it has no config.json.")
-    if name.count("/") != 1 or name.startswith((".", "/")):
+    if name.partition("@")[0].count("/") != 1 or name.startswith((".", "/")):
         raise InputError(
             f"Unknown model {name!r}. Name a starter ({', '.join(starter_names())}), a folder, or a Hub "
-            "repository as owner/name."
+            "repository as owner/name or owner/name@REVISION."
         )
 
     from gmam.hub.downloads import download
@@ -50,12 +50,29 @@ def find_model(name_or_dir: str | os.PathLike[str] | None) -> Path:
 
 def find_base(name: str, *, weights: bool = True) -> Path:
     """The folder of a model to build on. A cached copy is used unasked, so that a starter loads offline at once."""
-    if name in starter_names() or is_pinned(name) or Path(name).exists() or name.startswith((".", "/")):
+    if _is_local(name):
         return find_model(name)
 
     from gmam.hub.downloads import cached, download
 
     return cached(name) or download(name, weights=weights)
+
+
+def pin_base(name: str) -> tuple[str, str | None]:
+    """A config's `base_model` and `base_revision`, which find these same weights from anywhere and at any time."""
+    if Path(name).is_dir():
+        return str(Path(name).resolve()), None
+    if _is_local(name):
+        return pin(name) if name in starter_names() else name, None
+    return name.partition("@")[0], find_base(name, weights=False).name
+
+
+def at_revision(name: str, revision: str | None) -> str:
+    return f"{name}@{revision}" if revision else name
+
+
+def _is_local(name: str) -> bool:
+    return name in starter_names() or is_pinned(name) or Path(name).exists() or name.startswith((".", "/"))
 
 
 def _find_pinned(name: str) -> Path:

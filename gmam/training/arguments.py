@@ -35,8 +35,9 @@ def make_arguments(recipe: Recipe, *, has_dev: bool) -> TrainingArguments:
         "report_to": "none",
         "ddp_find_unused_parameters": False,
     }
-    # The run itself chooses the best checkpoints, and publishes the finished model.
-    fixed = {"push_to_hub": False, "load_best_model_at_end": False} | ({} if has_dev else {"eval_strategy": "no"})
+    # The run itself chooses the best checkpoints, and publishes the finished model. The Trainer would pickle a token.
+    fixed: dict[str, Any] = {"push_to_hub": False, "hub_token": None, "load_best_model_at_end": False}
+    fixed |= {} if has_dev else {"eval_strategy": "no"}
     try:
         return TrainingArguments(**{**defaults, **recipe.training, **fixed})
     except (TypeError, ValueError) as error:

@@ -1,7 +1,6 @@
 """Makes the model and processor that a recipe describes, ready to train."""
 
 from collections.abc import Sequence
-from pathlib import Path
 from typing import Any
 
 import torch
@@ -13,7 +12,7 @@ from transformers import GenerationConfig
 from gmam.hardware import has_accelerator
 from gmam.hub.folders import open_base, open_config, open_processor, open_tokenizer
 from gmam.hub.registry import MODELS
-from gmam.hub.starters import find_base, is_pinned, pin, starter_names
+from gmam.hub.starters import at_revision, find_base, pin_base
 from gmam.training.lean_layers import InPlaceLora, use_lean_dropout
 from gmam.training.recipe import Recipe, refuse_unknown
 from modeling_gmam.base_config import ArgumentMiningConfig
@@ -22,6 +21,15 @@ from processing.places import IN_CONTEXT
 from processing.processor import ArgumentMiningProcessor, component_type
 
 DEFAULT_MODEL_TYPE = "biaffine"
+DECODING_SETTINGS = {
+    "graph_shape",
+    "span_penalty",
+    "component_threshold",
+    "link_threshold",
+    "given_spans_threshold",
+    "calibration",
+}
+_SET_BY_THE_RUN = {"base_model", "base_revision", "component_labels", "relation_labels"}
 _LONGEST_DEFAULT_WINDOW = 512
 _PROCESSOR_SETTINGS = ("unit", "skip_title", "max_length", "lower_case")
 _ATTENTION_DROPOUTS = ("attention_dropout", "attention_probs_dropout_prob")
@@ -32,10 +40,7 @@ _PLACEHOLDER_RELATION = "related"  # a model needs one link label, even where th
 
 def base_model_name(recipe: Recipe) -> str:
     refuse_unknown([recipe.model_type or DEFAULT_MODEL_TYPE], MODELS, "model_type")
-    name = recipe.base_model or MODELS[recipe.model_type or DEFAULT_MODEL_TYPE].default_base_model
-    if Path(name).is_dir():  # an adapter must find its base from anywhere, and in any later release
-        return str(Path(name).resolve())
-    return pin(name) if name in starter_names() else name
+    return recipe.base_model or MODELS[recipe.model_type or DEFAULT_MODEL_TYPE].default_base_model
 
 
 def build_processor(recipe: Recipe, documents: Sequence[Document]) -> ArgumentMiningProcessor:
@@ -69,19 +74,20 @@ def build_processor(recipe: Recipe, documents: Sequence[Document]) -> ArgumentMi
 
 
 def build_model(recipe: Recipe, processor: ArgumentMiningProcessor) -> Any:
-    """New heads over the base model. From an earlier model of ours, every head that still fits is kept."""
-    name = base_model_name(recipe)
+    """New heads over the base model. From an earlier model of ours, every head that fits is kept, and its decoding."""
+    base, revision = pin_base(base_model_name(recipe))
+    name = at_revision(base, revision)
     text_config = open_config(find_base(name))
     model_class, settings = MODELS[recipe.model_type or DEFAULT_MODEL_TYPE], {}
     if isinstance(text_config, ArgumentMiningConfig):
         same_kind = [model for model in MODELS.values() if model.config_class is type(text_config)]
         if same_kind and (recipe.model_type is None or model_class in same_kind):
             model_class = same_kind[0]
-            own = text_config.setting_names() - ArgumentMiningConfig.setting_names() | {"graph_shape"}
+            own = text_config.setting_names() - ArgumentMiningConfig.setting_names() | DECODING_SETTINGS
             settings = {setting: getattr(text_config, setting) for setting in own}
         text_config = text_config.text_config
 
-    refuse_unknown(recipe.config, model_class.config_class.setting_names(), "config setting")
+    refuse_unknown(recipe.config, model_class.config_class.setting_names() - _SET_BY_THE_RUN, "config setting")
     settings |= recipe.config
     if "paragraphs_in_context" in model_class.config_class.setting_names():
         settings["paragraphs_in_context"] = processor.unit == IN_CONTEXT
@@ -98,17 +104,20 @@ def build_model(recipe: Recipe, processor: ArgumentMiningProcessor) -> Any:
             **settings,
             text_config=backbone.config,
             attn_implementation=backbone.config._attn_implementation,  # or nesting would reset it
-            base_model=name,
+            base_model=base,
+            base_revision=revision,
             component_labels=[_type_name(kind) for kind in processor.component_types],
             relation_labels=processor.relation_labels,
         )
         model = model_class(config, backbone)
     except ValueError as error:
         raise InputError(f"Can't build this model on {name}: {error}") from error
-    model.name_or_path = None if is_pinned(name) else name  # peft looks this up on the Hub at each save
+    model.name_or_path = None  # or peft would look it up on the Hub at each save
     model.initialize_labels(processor.tokenizer)
-    if type(earlier) is model_class:
+    if earlier is not None and type(earlier) is model_class:
         _inherit_heads(model, earlier)
+        if model.can_generate():
+            model.generation_config = earlier.generation_config
     if recipe.generation:
         if not model.can_generate():
             raise InputError("This model doesn't generate: remove the recipe's generation section.")

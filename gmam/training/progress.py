@@ -35,4 +35,9 @@ class Progress(TrainerCallback):
             tqdm.write(f"epoch {state.epoch or 0:.3g}: {figures}", file=sys.stderr)
 
     def on_train_end(self, args: TrainingArguments, state: TrainerState, control: Any, **kwargs: Any) -> None:
-        self.bar.close()
+        self.close()
+
+    def close(self) -> None:
+        """End the bar's line, so that an error gets one of its own."""
+        if self.bar is not None:
+            self.bar.close()

@@ -26,6 +26,7 @@ MEMBER_SETTINGS = (
     "config",
     "training",
 )
+_LICENSED_CORPUS = "licensed corpus"  # a licence that a file states beside a corpus is for a model of that corpus
 
 
 @dataclass
@@ -57,6 +58,7 @@ class Recipe:
     keep_adapter: bool = False
     keep_checkpoints: bool = False
     license: str | None = None
+    license_name: str | None = None
 
     config: dict[str, Any] = field(default_factory=dict)
     processor: dict[str, Any] = field(default_factory=dict)
@@ -100,8 +102,13 @@ def parse_yaml(source: str | bytes) -> Any:
     return yaml.load(source, Loader=_Loader)
 
 
-def make_recipe(path: str | os.PathLike[str] | None = None, overrides: Mapping[str, Any] | None = None) -> Recipe:
-    """The recipe in a YAML file, if any, under `overrides`. A name that no recipe has is a TrainingArguments one."""
+def make_recipe(
+    path: str | os.PathLike[str] | None = None, overrides: Mapping[str, Any] | None = None, *, own_data: bool = False
+) -> Recipe:
+    """The recipe in a YAML file, if any, under `overrides`. A name that no recipe has is a TrainingArguments one.
+
+    `own_data` says that the caller has training data, in place of the recipe's.
+    """
     known = {setting.name for setting in dataclasses.fields(Recipe)}
     settings = {} if path is None else _read(Path(path), known)
     changes: dict[str, Any] = {}
@@ -110,8 +117,10 @@ def make_recipe(path: str | os.PathLike[str] | None = None, overrides: Mapping[s
         changes = _merge(changes, {name: value} if name in known else {"training": {name: value}})
     if "per_device_train_batch_size" in changes.get("training", {}):
         changes.setdefault("batch_tokens", None)
-    if "train_data" in changes:
-        changes = {"corpus": None, "license": None, **changes}  # the recipe's were for other data
+    if own_data or (settings | changes).get("train_data"):
+        changes["corpus"] = None
+    if settings.pop(_LICENSED_CORPUS, None) not in (None, (settings | changes).get("corpus")):
+        settings |= {"license": None, "license_name": None}
     if isinstance(settings.get("members"), list):
         settings["members"] = [_yield_to(member, changes) for member in settings["members"]]
     return Recipe(**_merge(settings, changes))
@@ -135,6 +144,8 @@ def _read(path: Path, known: set[str], seen: tuple[Path, ...] = ()) -> dict[str,
     refuse_unknown(settings, known, f"setting in {path}:")
     if path.resolve() in seen:
         raise InputError(f"{path} extends itself.")
+    if "license" in settings:
+        settings[_LICENSED_CORPUS] = None if settings.get("train_data") else settings.get("corpus")
 
     def read_beside(name: Any) -> dict[str, Any]:
         return _read(path.parent / str(name), known, (*seen, path.resolve()))

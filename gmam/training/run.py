@@ -1,10 +1,9 @@
 """`gmam.train`: from a recipe or annotated data to a finished model folder."""
 
-import json
 import logging
 import os
-import shutil
 import time
+from contextlib import closing, nullcontext, suppress
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -13,22 +12,25 @@ from accelerate.utils import broadcast_object_list
 from transformers import PrinterCallback, ProgressCallback, TrainingArguments, set_seed
 
 from gmam.hardware import reuse_freed_memory, use_every_core
-from gmam.hub.folders import open_config
-from gmam.hub.loading import RUN_FILE
+from gmam.hub.contents import delete_model
+from gmam.hub.disk import writing_to
+from gmam.hub.folders import base_of, open_config
+from gmam.hub.records import read_record
 from gmam.hub.starters import is_pinned
-from gmam.processes import leave_group_at_exit
+from gmam.prediction.stream import is_main_process
+from gmam.processes import leave_group_at_exit, on_writer
 from gmam.training.arguments import fit_schedule, make_arguments
-from gmam.training.building import build_model, build_processor, choose_trainable
+from gmam.training.building import DECODING_SETTINGS, build_model, build_processor, choose_trainable
 from gmam.training.data import Data, Splits, load_splits
 from gmam.training.ensembles import plan_members
-from gmam.training.finishing import describe_recipe, publish_if_asked, save_final_model
+from gmam.training.finishing import check_publishing, describe_recipe, publish, save_final_model
 from gmam.training.frozen_layers import cache_frozen_layers
 from gmam.training.inspection import describe, inspect_splits
 from gmam.training.progress import Progress
 from gmam.training.recipe import Recipe, make_recipe
 from gmam.training.search import search
 from gmam.training.trainer import ArgumentMiningTrainer
-from gmam.training.workspace import Workspace
+from gmam.training.workspace import Workspace, lock_folder
 from processing.documents import InputError
 
 logger = logging.getLogger(__name__)
@@ -40,6 +42,7 @@ def train(
     train_data: Data | None = None,
     eval_data: Data | None = None,
     overwrite: bool = False,
+    commit_message: str | None = None,
     **settings: Any,
 ) -> dict[str, Any]:
     """Train a model into `output_dir`, or resume the same run there. Returns the run's record, with dev scores.
@@ -47,26 +50,34 @@ def train(
     Args:
         recipe: A YAML file. Without one, the defaults suit the data.
         train_data, eval_data: A path, documents or a `datasets.Dataset`. Dev is by default 15% of train.
-        overwrite: Replace a finished model, or another run, in `output_dir`.
+        overwrite: Replace a finished model, or another run, in `output_dir`. Only what gmam wrote is replaced.
+        commit_message: That of the upload, with `push_to_hub`.
         settings: Any setting of a recipe, or of `TrainingArguments`. `output_dir` is required.
     """
-    plan = make_recipe(recipe, settings)
+    plan = make_recipe(recipe, settings, own_data=train_data is not None)
     if not plan.training.get("output_dir"):
         raise InputError("Say where the model goes: --output_dir DIR.")
+    check_publishing(plan)
     use_every_core()
     reuse_freed_memory()
     leave_group_at_exit()
-    run = partial(_run, splits=load_splits(plan, train_data, eval_data), overwrite=overwrite)
-    return search(plan, partial(run, reuse=True)) if plan.search else run(plan)
+    folder = Path(plan.training["output_dir"])
+    with lock_folder(folder) if is_main_process() else nullcontext():
+        run = partial(_run, splits=load_splits(plan, train_data, eval_data), overwrite=overwrite)
+        folder, record = search(plan, partial(run, reuse=True)) if plan.search else (folder, run(plan))
+        if record and plan.training.get("push_to_hub"):  # only the process that writes has a record
+            publish(folder, plan, commit_message)
+    return record
 
 
 def _run(plan: Recipe, splits: Splits, overwrite: bool, reuse: bool = False) -> dict[str, Any]:
     arguments = make_arguments(plan, has_dev=bool(splits.dev))
     workspace = Workspace(Path(str(arguments.output_dir)), plan, splits, arguments.world_size)
-    if reuse and (finished := workspace.finished_record()):
+    writer = partial(on_writer, arguments.should_save)
+    if reuse and (finished := writer(workspace.finished_record)):
         return finished
-    [resume] = broadcast_object_list([workspace.checkpoint_to_resume(arguments.resume_from_checkpoint)])
-    workspace.check(overwrite=overwrite)
+    resume = writer(lambda: workspace.checkpoint_to_resume(arguments.resume_from_checkpoint))
+    writer(lambda: workspace.check(overwrite=overwrite))
     if plan.members:
         return _run_members(plan, splits, workspace, arguments, overwrite)
 
@@ -79,6 +90,7 @@ def _run(plan: Recipe, splits: Splits, overwrite: bool, reuse: bool = False) -> 
     if plan.ensemble_checkpoints > 1 and not hasattr(parser, "average_with"):
         raise InputError("This model has no scores for an ensemble to average: remove ensemble_checkpoints.")
     model, frozen = choose_trainable(parser, plan, bfloat16=arguments.bf16)
+    progress = Progress()
     trainer = ArgumentMiningTrainer(
         model,
         arguments,
@@ -90,31 +102,31 @@ def _run(plan: Recipe, splits: Splits, overwrite: bool, reuse: bool = False) -> 
         slips=plan.slips,
         keep_best=plan.checkpoints_used,
         tune_threshold=plan.tune,
-        callbacks=[Progress()],
+        callbacks=[progress],
     )
     for stock in (PrinterCallback, ProgressCallback):
         trainer.remove_callback(stock)
     fit_schedule(arguments, plan, len(trainer.train_dataset))  # type: ignore[arg-type]
 
-    _begin(workspace, arguments)
+    writer(workspace.begin)
     if resume:
         logger.info("Resuming from %s", resume)
     started = time.monotonic()
-    with cache_frozen_layers(parser.text_encoder, frozen, every_layer=parser.reads_every_layer):
-        trainer.train(resume_from_checkpoint=resume)
-    if not broadcast_object_list([trainer.best_checkpoints()])[0]:  # every process takes part in a save
-        trainer._save_checkpoint(model, None)
+    with writing_to(workspace.folder), closing(progress):
+        with cache_frozen_layers(parser.text_encoder, frozen, every_layer=parser.reads_every_layer):
+            trainer.train(resume_from_checkpoint=resume)
+        if not broadcast_object_list([trainer.best_checkpoints()])[0]:  # every process takes part in a save
+            trainer._save_checkpoint(model, None)
     if not arguments.should_save:
         return {}
 
     record = trainer.describe_run(splits.name) | {"recipe": describe_recipe(plan)}
     record["seconds"] = None if resume else round(time.monotonic() - started)
     checkpoints = trainer.best_checkpoints()[: plan.checkpoints_used]
-    record |= {"checkpoints": [path.name for path in checkpoints], "fingerprint": workspace.fingerprint}
+    record |= {"checkpoints": [path.name for path in checkpoints], "fingerprint": workspace.identity.fingerprint}
     del trainer, model, parser, frozen
-    save_final_model(checkpoints, workspace.new_staging_folder(), plan, splits, record, arguments.device)
-    workspace.finish(keep_checkpoints=plan.keep_checkpoints)
-    publish_if_asked(plan, arguments)
+    with workspace.finishing() as staging:
+        save_final_model(checkpoints, staging, plan, splits, record, arguments.device)
     return record
 
 
@@ -123,38 +135,33 @@ def _run_members(
 ) -> dict[str, Any]:
     """Each member is a run of its own, so one that has finished is kept for as long as its own settings stand."""
     members = plan_members(plan, splits)
-    _begin(workspace, arguments)
+    on_writer(arguments.should_save, workspace.begin)
     for number, member in enumerate(members.values(), start=1):
         logger.info("Member %d of %d", number, len(members))
         _run(member, splits, overwrite, reuse=True)
     if not arguments.should_save:
         return {}
 
-    records = [json.loads((folder / RUN_FILE).read_text(encoding="utf-8")) for folder in members]
+    records = [read_record(folder) for folder in members]
     record = {key: records[0][key] for key in ("gmam_version", "data", "epochs")} | {
         "scores": {},
         "members": [{key: own[key] for key in ("epochs", "steps", "seconds", "scores")} for own in records],
         "recipe": describe_recipe(plan),
-        "fingerprint": workspace.fingerprint,
+        "fingerprint": workspace.identity.fingerprint,
     }
-    save_final_model(list(members), workspace.new_staging_folder(), plan, splits, record, arguments.device)
-    workspace.finish(keep_checkpoints=plan.keep_checkpoints)
+    with workspace.finishing() as staging:
+        save_final_model(list(members), staging, plan, splits, record, arguments.device)
     if not plan.keep_checkpoints:
         for folder in members:
-            shutil.rmtree(folder)
-    publish_if_asked(plan, arguments)
+            delete_model(folder)
+            with suppress(OSError):  # somebody's own files stay
+                folder.rmdir()
     return record
 
 
 def _as_begun(plan: Recipe, checkpoint: Path) -> Recipe:
-    """A run that an earlier release began keeps that release's starter, and the meaning its weights had there."""
+    """A run keeps the base weights that it began on, and what the release that began it made of its settings."""
     config = open_config(checkpoint)
-    base = config.base_model if is_pinned(config.base_model or "") else plan.base_model
-    return plan.updated({"base_model": base, "config": {"format_version": config.format_version}})
-
-
-def _begin(workspace: Workspace, arguments: TrainingArguments) -> None:
-    arguments.distributed_state.wait_for_everyone()
-    if arguments.should_save:
-        workspace.begin()
-    arguments.distributed_state.wait_for_everyone()
+    base = base_of(config) if config.base_revision or is_pinned(config.base_model or "") else plan.base_model
+    decoding = {name: getattr(config, name) for name in DECODING_SETTINGS if name not in plan.config}
+    return plan.updated({"base_model": base, "config": decoding | {"format_version": config.format_version}})

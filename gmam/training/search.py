@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from datasets_scripts.extras import require
-from gmam.hub.loading import RUN_FILE
+from gmam.hub.records import RUN_FILE
 from gmam.prediction.stream import process_count
 from gmam.training.recipe import Recipe, refuse_unknown
 from processing.documents import InputError
@@ -15,8 +15,8 @@ from processing.documents import InputError
 logger = logging.getLogger(__name__)
 
 
-def search(recipe: Recipe, run: Callable[[Recipe], dict[str, Any]]) -> dict[str, Any]:
-    """Train each trial into `trial-N` of the output folder, and return the record of the best on dev.
+def search(recipe: Recipe, run: Callable[[Recipe], dict[str, Any]]) -> tuple[Path, dict[str, Any]]:
+    """Train each trial into `trial-N` of the output folder, and return the folder and record of the best on dev.
 
     `search.space` maps a dotted setting to its choices. Settings that move together are joined by commas, and
     each of their choices is a list. The sampler is seeded, so a repeated command goes on where it stopped.
@@ -42,5 +42,6 @@ def search(recipe: Recipe, run: Callable[[Recipe], dict[str, Any]]) -> dict[str,
             raise InputError("A search needs dev data: give --eval_data, or more training documents.")
         study.tell(trial, scores["mean_f1"])
         records.append(record)
-    logger.info(f"The best trial is {folder / f'trial-{study.best_trial.number}'}; its {RUN_FILE} has its settings.")
-    return records[study.best_trial.number]
+    best = folder / f"trial-{study.best_trial.number}"
+    logger.info(f"The best trial is {best}; its {RUN_FILE} has its settings.")
+    return best, records[study.best_trial.number]

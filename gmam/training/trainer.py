@@ -1,6 +1,5 @@
 """The Trainer for both models: named losses, batches by length, and evaluation by decoding."""
 
-import json
 import tempfile
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
@@ -20,11 +19,11 @@ from datasets_scripts.arrow import from_dataset
 from gmam import __version__
 from gmam.hub.export import export
 from gmam.hub.folders import save_settings
-from gmam.hub.loading import RUN_FILE
+from gmam.hub.records import write_record
 from gmam.training.batches import EpochBatches
+from gmam.training.checkpoints import delete_checkpoint, finished_checkpoints
 from gmam.training.recipe import refuse_unknown
 from gmam.training.tuning import best_threshold, finish_on_dev, predict_all_links, score_at
-from gmam.training.workspace import delete_checkpoint, finished_checkpoints
 from modeling_gmam.base_model import share_weights
 from processing.documents import Document
 from processing.pipeline import ArgumentMiningPipeline
@@ -139,7 +138,18 @@ class ArgumentMiningTrainer(Trainer):
         saved = finished_checkpoints(Path(str(self.args.output_dir)))
         return [saved[step] for step in sorted(saved, key=lambda s: (scores.get(s, -torch.inf), s), reverse=True)]
 
-    def push_to_hub(self, commit_message: str | None = None, token: str | None = None, **kwargs: Any) -> Any:  # type: ignore[override]
+    def init_hf_repo(self, token: str | None = None, private: bool | None = None) -> None:
+        """A new repository is private unless `private`, or else `hub_private_repo`, is False."""
+        super().init_hf_repo(token, (self.args.hub_private_repo if private is None else private) is not False)
+
+    def push_to_hub(  # type: ignore[override]
+        self,
+        commit_message: str | None = None,
+        token: str | None = None,
+        revision: str | None = None,
+        private: bool | None = None,
+        **kwargs: Any,
+    ) -> Any:
         """Publish the model as it stands, as `hub_model_id`: merged, and tuned on dev as a run's is."""
         record = self.describe_run()
         if self.eval_dataset:
@@ -149,13 +159,15 @@ class ArgumentMiningTrainer(Trainer):
             self.save_model(scratch, _internal_call=True)
             if not self.args.should_save:
                 return None
-            (Path(scratch) / RUN_FILE).write_text(json.dumps(record), encoding="utf-8")
+            write_record(Path(scratch), record)
             repository = self.args.hub_model_id or Path(str(self.args.output_dir)).resolve().name
             return export(
                 scratch,
                 push_to_hub=repository,
-                private=self.args.hub_private_repo,
+                private=self.args.hub_private_repo if private is None else private,
                 token=token or self.args.hub_token,
+                revision=revision or self.args.hub_revision,
+                commit_message=commit_message,
             )
 
     def describe_run(self, data_name: str = "custom data") -> dict[str, Any]:

@@ -1,89 +1,105 @@
-"""A run's output folder: guards a finished model, finds where to resume, and takes the model in whole."""
+"""A run's output folder: guards what is there, finds where to resume, and takes the model in whole."""
 
-import dataclasses
-import hashlib
 import json
+import os
 import shutil
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
-from transformers import TrainerState
+from filelock import FileLock, Timeout
 from transformers.trainer import TRAINER_STATE_NAME
 
-from gmam.hub.loading import RUN_FILE
+from datasets_scripts.files import open_output
+from gmam.hub.contents import ADAPTER_FOLDER, LIST_FILE, MODEL_NAMES, delete_model, holds_model, own_files, write_list
+from gmam.hub.disk import writing_to
+from gmam.hub.records import read_record
+from gmam.training.checkpoints import delete_checkpoint, finished_checkpoints, numbered_checkpoints
 from gmam.training.data import Splits
+from gmam.training.identity import Identity
 from gmam.training.recipe import Recipe
 from processing.documents import InputError
 
 _UNFINISHED = "unfinished.json"
 _STAGING = ".staging"
-_MODEL_FILES = ("config.json", "generation_config.json", "model*.safetensors*", "adapter", "README.md")
-# Left out of a run's identity when unset, so that one begun before they existed still resumes.
-_LATER_SETTINGS = ("members", "slips")
-# These may change between a run and its resume, as on another machine.
-_INCIDENTAL = ("output_dir", "bf16", "fp16", "use_cpu", "disable_tqdm", "resume_from_checkpoint")
+_LOCK = ".gmam-lock"
 
 
-def finished_checkpoints(output_dir: Path) -> dict[int, Path]:
-    """By step. The Trainer writes its state last, so a checkpoint without a whole one was cut short."""
-    found = {}
-    for path in output_dir.glob(f"checkpoint-*/{TRAINER_STATE_NAME}"):
-        try:
-            found[TrainerState.load_from_json(str(path)).global_step] = path.parent
-        except ValueError:
-            continue
-    return found
-
-
-def delete_checkpoint(path: Path) -> None:
-    (path / TRAINER_STATE_NAME).unlink(missing_ok=True)  # first, so that a half-deleted one is never resumed
-    shutil.rmtree(path)
+@contextmanager
+def lock_folder(folder: Path) -> Iterator[None]:
+    """Keep other runs out. The lock is inside the folder, whose parent may be read-only."""
+    is_new, lock = not folder.exists(), FileLock(folder / _LOCK, blocking=False)
+    with writing_to(folder):
+        folder.mkdir(parents=True, exist_ok=True)
+        with suppress(Timeout):
+            lock.acquire()
+    if not lock.is_locked:
+        raise InputError(f"Another run is training into {folder}. Wait for it, or choose another --output_dir.")
+    try:
+        yield
+    finally:
+        with suppress(OSError):
+            (folder / _LOCK).unlink()
+            if is_new:
+                folder.rmdir()  # only if the run wrote nothing
+        lock.release()
 
 
 class Workspace:
-    def __init__(self, folder: Path, recipe: Recipe, splits: Splits, processes: int) -> None:
-        self.folder, self.base = folder, Path(recipe.base_model or "").resolve()
-        settings = dataclasses.asdict(recipe) | {"train_data": None, "eval_data": None}
-        for name in _LATER_SETTINGS:
-            if not settings[name]:
-                del settings[name]
-        settings["training"] = {key: value for key, value in recipe.training.items() if key not in _INCIDENTAL}
-        data = json.dumps([splits.train, splits.dev], sort_keys=True, default=str).encode()
-        self.identity = json.dumps(
-            {"recipe": settings, "data": hashlib.sha256(data).hexdigest(), "processes": processes}, sort_keys=True
-        )
+    """For the process that writes."""
 
-    @property
-    def fingerprint(self) -> str:
-        return hashlib.sha256(self.identity.encode()).hexdigest()
+    def __init__(self, folder: Path, recipe: Recipe, splits: Splits, processes: int) -> None:
+        self.folder, self.recipe = folder, recipe
+        self.identity = Identity(recipe, splits, processes)
 
     def finished_record(self) -> dict[str, Any] | None:
         """The record of this very run, if it has finished here."""
-        path = self.folder / RUN_FILE
-        record = json.loads(path.read_text(encoding="utf-8")) if path.is_file() else {}
-        return record if record.get("fingerprint") == self.fingerprint else None
+        record = read_record(self.folder) if holds_model(self.folder) else {}
+        return record if self.identity.made(record) else None
 
     def check(self, *, overwrite: bool) -> None:
-        if self.base in self.folder.resolve().glob("checkpoint-*"):
-            raise InputError(f"A run in {self.folder} would delete its own base model. Choose another --output_dir.")
-        if overwrite or self._holds_this_run():
-            return
-        if (self.folder / "config.json").exists():
-            raise InputError(f"{self.folder} holds a finished model. Choose another --output_dir, or add --overwrite.")
-        if finished_checkpoints(self.folder):
+        """Refuse, before any training, a run that would cost anything but what gmam wrote and may replace."""
+        self._check_base()
+        own = [*own_files(self.folder), *self._checkpoints()]
+        if not (own or self._unfinished_run()) and not all(map(_is_unseen, self.folder.glob("*"))):
             raise InputError(
-                f"{self.folder} holds an unfinished run with other data, settings or processes. Repeat its "
-                "command to resume it, choose another --output_dir, or add --overwrite."
+                f"{self.folder} holds files, but no model or run of gmam's to replace. Give --output_dir a new or "
+                "empty folder."
             )
-        if self.folder.exists() and not (self.folder / _UNFINISHED).exists() and any(self.folder.iterdir()):
-            raise InputError(f"{self.folder} already holds files. Choose another --output_dir, or add --overwrite.")
+        if not overwrite and not self._holds_this_run():
+            if holds_model(self.folder):
+                raise InputError(
+                    f"{self.folder} holds a finished model. Choose another --output_dir, or add --overwrite."
+                )
+            if finished_checkpoints(self.folder):
+                raise InputError(
+                    f"{self.folder} holds an unfinished run with other data, settings or processes. Repeat its "
+                    "command to resume it, choose another --output_dir, or add --overwrite."
+                )
+        # Under a limit, the Trainer deletes any folder that begins like a checkpoint.
+        is_limited = self.recipe.training.get("save_total_limit")
+        checkpoints = self.folder.glob("checkpoint-*") if is_limited else numbered_checkpoints(self.folder)
+        self._refuse_others(
+            [
+                *MODEL_NAMES,
+                *(path.name for path in checkpoints if path not in own),
+                *([ADAPTER_FOLDER] if self.recipe.keep_adapter else []),
+                *([] if self._unfinished_run() else [_UNFINISHED]),
+            ]
+        )
 
     def begin(self) -> None:
         """An earlier model stays until the new one is whole; another run's checkpoints go now."""
-        if not self._holds_this_run():
-            self._delete_checkpoints()
+        with writing_to(self.folder):
             self.folder.mkdir(parents=True, exist_ok=True)
-            (self.folder / _UNFINISHED).write_text(self.identity, encoding="utf-8")
+            if holds_model(self.folder):
+                write_list(self.folder, own_files(self.folder))
+            if not self._holds_this_run():
+                for path in self._checkpoints():
+                    delete_checkpoint(path)
+            with open_output(self.folder / _UNFINISHED) as stream:
+                stream.write(self.identity.text)
 
     def checkpoint_to_resume(self, named: str | bool | None) -> str | None:
         """The latest one of this run, unless the user names another."""
@@ -96,28 +112,65 @@ class Workspace:
         saved = finished_checkpoints(self.folder) if self._holds_this_run() else {}
         return str(saved[max(saved)]) if saved else None
 
-    def new_staging_folder(self) -> Path:
+    @contextmanager
+    def finishing(self) -> Iterator[Path]:
+        """Yield a folder for the model, and move that in if the block succeeds."""
         staging = self.folder / _STAGING
         shutil.rmtree(staging, ignore_errors=True)
-        staging.mkdir()
-        return staging
-
-    def finish(self, *, keep_checkpoints: bool) -> None:
-        """Move the staged model in. Its config, which makes a folder a model, goes out first and in last."""
-        for path in (path for pattern in _MODEL_FILES for path in self.folder.glob(pattern)):
-            shutil.rmtree(path) if path.is_dir() else path.unlink()
-        staging = self.folder / _STAGING
-        for path in sorted(staging.iterdir(), key=lambda path: path.name == "config.json"):
-            path.replace(self.folder / path.name)
-        staging.rmdir()
+        try:
+            with writing_to(self.folder):
+                staging.mkdir()
+                yield staging
+                self._refuse_others(path.name for path in staging.iterdir())
+                write_list(staging)
+                delete_model(self.folder)
+                # The list comes first, to claim what a stop leaves, and the config last, to make the folder a model.
+                for path in sorted(staging.iterdir(), key=lambda p: (p.name != LIST_FILE, p.name == "config.json")):
+                    path.replace(self.folder / path.name)
+        finally:
+            shutil.rmtree(staging, ignore_errors=True)
+        kept = finished_checkpoints(self.folder).values() if self.recipe.keep_checkpoints else []
+        spent = [path for path in self._checkpoints() if path not in kept]
         (self.folder / _UNFINISHED).unlink()
-        if not keep_checkpoints:
-            self._delete_checkpoints()
+        for path in spent:
+            delete_checkpoint(path)
+
+    def _check_base(self) -> None:
+        if not self.recipe.base_model:
+            return
+        base, folder = Path(self.recipe.base_model).resolve(), self.folder.resolve()
+        needed_later = self.recipe.keep_adapter and base in (folder, folder / ADAPTER_FOLDER)
+        if needed_later or base in numbered_checkpoints(folder):
+            raise InputError(f"A run in {self.folder} would delete its own base model. Choose another --output_dir.")
+
+    def _refuse_others(self, names: Iterable[str]) -> None:
+        """The run is going to write or delete these."""
+        own = own_files(self.folder)
+        for path in (self.folder / name for name in sorted(names)):
+            parts = list(path.iterdir()) if path.name == ADAPTER_FOLDER and path.is_dir() else [path]
+            if other := next((part for part in parts if os.path.lexists(part) and part not in own), None):
+                raise InputError(
+                    f"{other} is not as gmam wrote it, and the run would replace it. Move it away, or choose another "
+                    "--output_dir."
+                )
+
+    def _unfinished_run(self) -> dict[str, Any] | None:
+        try:
+            stored = json.loads((self.folder / _UNFINISHED).read_bytes())
+        except (FileNotFoundError, ValueError):
+            return None
+        return stored if isinstance(stored, dict) and stored.keys() == {"recipe", "data", "processes"} else None
 
     def _holds_this_run(self) -> bool:
-        path = self.folder / _UNFINISHED
-        return path.is_file() and path.read_text(encoding="utf-8") == self.identity
+        stored = self._unfinished_run()
+        return stored is not None and self.identity.matches(stored)
 
-    def _delete_checkpoints(self) -> None:
-        for path in self.folder.glob("checkpoint-*"):
-            delete_checkpoint(path)
+    def _checkpoints(self) -> list[Path]:
+        """Those that gmam wrote. One of an unfinished run may have been cut short before its config."""
+        is_unfinished = self._unfinished_run() is not None
+        return [path for path in numbered_checkpoints(self.folder) if is_unfinished or holds_model(path)]
+
+
+def _is_unseen(path: Path) -> bool:
+    """What a system or a tool leaves in a folder that its owner calls empty."""
+    return path.name == "lost+found" or (path.name.startswith(".") and path.name != _STAGING)

@@ -1,6 +1,7 @@
 import json
+import shutil
+from pathlib import Path
 
-import huggingface_hub.constants
 import pytest
 from huggingface_hub import ModelCard
 from transformers import TrainingArguments
@@ -8,28 +9,19 @@ from transformers import TrainingArguments
 import gmam
 from tests import stand_in_hub, tiny
 from tests.checks import assert_same_graph, run_without_package
+from tests.gmam.training.killing import train_until_killed
 
 TEXT = "Keep the ferry. Nurses rely on it, and the town has no other."
 
 
-@pytest.fixture
-def hub(monkeypatch, tmp_path):
-    with stand_in_hub.serve() as server:
-        monkeypatch.setattr(huggingface_hub.constants, "ENDPOINT", server.url)
-        monkeypatch.setattr(huggingface_hub.constants, "HF_HUB_DISABLE_XET", True)
-        monkeypatch.setattr(huggingface_hub.constants, "HF_TOKEN_PATH", str(tmp_path / "no-token"))
-        monkeypatch.setenv("HF_TOKEN", stand_in_hub.TOKEN)
-        yield server
-
-
 def test_a_published_model_loads_by_name_without_this_package(hub, tiny_folder, tmp_path, run_gmam):
-    status, out, _ = run_gmam("export", "--model", tiny_folder, "--push-to-hub", "team/model", "--private")
+    status, out, _ = run_gmam("export", "--model", tiny_folder, "--push-to-hub", "team/model")
     assert (status, out.strip()) == (0, f"{hub.url}/team/model")
     repository = hub.repositories["team/model"]
-    assert repository["private"]
-    assert {name.rsplit(".")[-1] for name in repository["files"]} == {"json", "md", "py", "safetensors"}
+    assert repository.private
+    assert {name.rsplit(".")[-1] for name in repository.files} == {"json", "md", "py", "safetensors"}
 
-    example = repository["files"]["README.md"].decode().split("```python")[1].split("```")[0]
+    example = repository.files["README.md"].decode().split("```python")[1].split("```")[0]
     code = f"""{example}
 import json
 from transformers import AutoModel, AutoProcessor
@@ -61,10 +53,10 @@ def test_a_failed_upload_is_one_line_and_the_model_stays(
 
 
 def test_a_private_upload_never_lands_in_a_public_repository(hub, tiny_folder):
-    hub.repositories["team/model"] = {"private": False, "files": {}}
+    hub.repositories["team/model"] = stand_in_hub.Repository(private=False)
     with pytest.raises(gmam.InputError, match="is public"):
         gmam.export(tiny_folder, push_to_hub="team/model", private=True)
-    assert not hub.repositories["team/model"]["files"]
+    assert not hub.repositories["team/model"].files
 
 
 def test_the_trainer_publishes_a_card_with_its_figures(hub, kind, tmp_path):
@@ -77,7 +69,8 @@ def test_the_trainer_publishes_a_card_with_its_figures(hub, kind, tmp_path):
     )
     trainer.train()
     trainer.push_to_hub()
-    files = hub.repositories["team/trained"]["files"]
+    assert hub.repositories["team/trained"].private
+    files = hub.repositories["team/trained"].files
     results = {
         result.metric_name: result.metric_value for result in ModelCard(files["README.md"].decode()).data.eval_results
     }
@@ -85,3 +78,116 @@ def test_the_trainer_publishes_a_card_with_its_figures(hub, kind, tmp_path):
     assert json.loads(files["run.json"])["data"]["train_documents"] == 4
     assert "training_args.bin" not in files
     assert "link F1, spans given" in results  # so it was tuned in both modes
+
+
+def card_of(files):
+    return ModelCard(files["README.md"].decode())
+
+
+def test_a_new_repository_is_public_only_when_asked(hub, tmp_path, run_gmam):
+    miner = tiny.pipeline("biaffine")
+    miner.save_pretrained(tmp_path / "model")
+    run_gmam("export", "--model", tmp_path / "model", "--push-to-hub", "team/open", "--public")
+    gmam.export(tmp_path / "model", push_to_hub="team/open")  # one that exists stays as it is
+    gmam.export(tmp_path / "model", push_to_hub="team/export")
+    for name, part in {"pipeline": miner, "model": miner.model, "processor": miner.processor}.items():
+        part.push_to_hub(f"team/{name}")
+    arguments = TrainingArguments(tmp_path / "run", use_cpu=True, push_to_hub=True, hub_model_id="team/trainer")
+    gmam.ArgumentMiningTrainer(miner.model, arguments, processing_class=miner.processor)
+    assert [name for name, repository in hub.repositories.items() if not repository.private] == ["team/open"]
+    assert len(hub.repositories) == 6
+
+
+def test_a_branch_leaves_main_alone(hub, short_run, corpus_file, tmp_path, run_gmam):
+    flags = ["--train_data", corpus_file, "--base_model", short_run["base_model"], "--output_dir", tmp_path / "model"]
+    flags += ["--max_steps", 1, "--no_tune", "--no_bf16", "--push_to_hub", "--hub_model_id", "team/model", "--public"]
+    assert run_gmam("train", *flags, "--hub_revision", "experiment", "--commit_message", "First try")[0] == 0
+    miner = gmam.load("team/model@experiment")
+    arguments = TrainingArguments(tmp_path / "run", use_cpu=True, hub_model_id="team/model", hub_revision="own/loop")
+    trainer = gmam.ArgumentMiningTrainer(miner.model, arguments, processing_class=miner.processor)
+    trainer.push_to_hub(commit_message="Second try")
+    flags = ["--push-to-hub", "team/model", "--revision", "exported", "--commit-message", "Third try"]
+    assert run_gmam("export", "--model", "team/model@own/loop", *flags)[0] == 0
+
+    repository = hub.repositories["team/model"]
+    assert not repository.files and not repository.private
+    assert repository.messages == ["First try", "Second try", "Third try"]
+    for branch in ("experiment", "own/loop", "exported"):
+        assert f'model="team/model", revision="{branch}"' in card_of(repository.files_at(branch)).text
+
+
+def test_a_search_publishes_its_best_trial_alone(hub, short_run):
+    search = {"trials": 2, "space": {"lora_rank": [2, 4]}}
+    record = gmam.train(**short_run, search=search, push_to_hub=True, hub_model_id="team/model")
+    repository = hub.repositories["team/model"]
+    assert len(repository.messages) == 1 and json.loads(repository.files["run.json"]) == record
+
+
+@pytest.mark.parametrize(
+    ("given", "on_card"),
+    [
+        ({"license": "MIT"}, ("mit", None)),
+        ({"license": "other", "license_name": "Town Hall Terms"}, ("other", "town-hall-terms")),
+    ],
+)
+def test_the_hub_takes_the_card_of_any_data_and_licence(hub, short_run, tmp_path, given, on_card):
+    gmam.write_documents(short_run["train_data"], data := tmp_path / "Mé poznámky (2).jsonl")
+    gmam.train(**short_run | given | {"train_data": data}, push_to_hub=True, hub_model_id="team/model")
+    card = card_of(hub.repositories["team/model"].files)
+    assert (card.data.license, card.data.license_name) == on_card and "transformers>=5.20" in card.text
+    assert card.data.eval_results[0].dataset_name == data.name
+
+
+def test_a_record_that_was_never_checked_is_published_clean(hub, tmp_path):
+    folder = shutil.copytree(Path(__file__).parent / "saved/version-1/biaffine", tmp_path / "model")
+    record = json.loads((folder / "run.json").read_text())
+    record["recipe"] |= {"license": "All rights reserved", "training": {"deepspeed": str(tmp_path / "zero.json")}}
+    (folder / "run.json").write_text(json.dumps(record))
+    gmam.export(folder, push_to_hub="team/model")
+    files = hub.repositories["team/model"].files
+    assert card_of(files).data.license_name == "all-rights-reserved" and str(tmp_path) not in files["run.json"].decode()
+    assert list(stand_in_hub.card_errors(files["README.md"].decode().replace("custom-data", "custom data")))
+
+
+@pytest.mark.parametrize(
+    ("changes", "message"),
+    [
+        ({"license": "apache2"}, "such as apache-2.0"),
+        ({"license": "other"}, "--license_name NAME"),
+        ({"push_to_hub": True, "hub_model_id": "my model"}, "not a repository's name"),
+        ({"push_to_hub": True, "hub_token": None}, "hf auth login"),
+    ],
+)
+def test_what_the_hub_would_refuse_is_refused_before_training(hub, short_run, monkeypatch, changes, message):
+    monkeypatch.delenv("HF_TOKEN")
+    with pytest.raises(gmam.InputError, match=message):
+        gmam.train(**short_run | {"hub_token": stand_in_hub.TOKEN} | changes)
+    assert not short_run["output_dir"].exists()
+
+
+def test_no_token_or_path_is_written(hub, short_run, tmp_path, tmp_path_factory, monkeypatch):
+    def holding(secret):
+        files = (path for path in tmp_path.rglob("*") if path.is_file())
+        return [str(path.relative_to(tmp_path)) for path in files if str(secret).encode() in path.read_bytes()]
+
+    monkeypatch.delenv("HF_TOKEN")
+    short_run |= {"push_to_hub": True, "hub_model_id": "team/model", "hub_token": stand_in_hub.TOKEN}
+    short_run |= {"max_steps": 2, "save_steps": 1, "keep_adapter": True, "run_name": str(tmp_path / "run")}
+    train_until_killed(short_run, 2, monkeypatch)
+    assert (tmp_path / "model/checkpoint-1").is_dir() and not holding(stand_in_hub.TOKEN)
+    gmam.train(**short_run)
+    gmam.export(tmp_path / "model/adapter", tmp_path / "exported")
+    gmam.load(tmp_path / "model/adapter").save_pretrained(tmp_path / "saved")
+    assert hub.repositories["team/model"].files and not holding(stand_in_hub.TOKEN)
+    # An adapter is nothing without its local base, and is never uploaded.
+    assert holding(tmp_path_factory.getbasetemp()) == ["model/adapter/config.json"]
+
+
+def test_our_licence_and_corpus_stay_off_a_users_model(short_run, corpus_file, tmp_path, run_gmam):
+    recipe = Path(__file__).parents[3] / "recipes/cdcp-biaffine.yaml"
+    flags = ["--train_data", corpus_file, "--base_model", short_run["base_model"], "--max_steps", 1, "--no_tune"]
+    assert run_gmam("train", recipe, *flags, "--no_bf16", "--output_dir", tmp_path / "command")[0] == 0
+    gmam.train(recipe, **short_run)
+    for folder in (tmp_path / "command", tmp_path / "model"):
+        written = ((folder / "run.json").read_text() + (folder / "README.md").read_text()).lower()
+        assert "apache" not in written and "cdcp" not in written

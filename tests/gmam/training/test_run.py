@@ -176,6 +176,20 @@ def test_an_adapter_trains_further_as_its_whole_model_does(settings, lora_rank, 
     assert changed[0] and changed[0] == changed[1]
 
 
+def test_decoding_settings_carry_over_from_the_base_model(settings, kind, tmp_path):
+    decoding = {"span_penalty": 1.5, "component_threshold": 0.2, "link_threshold": 0.3, "graph_shape": "forest"}
+    decoding |= {"given_spans_threshold": 0.6, "calibration": {"link": [0.5, 0.1]}}
+    earlier = tiny.pipeline(kind, **decoding)
+    if kind == "gmam":
+        earlier.model.generation_config.num_beams = 2
+    earlier.save_pretrained(tmp_path / "earlier")
+    changes = {"base_model": tmp_path / "earlier", "config": {"link_threshold": 0.4}, "generation": {}, "tune": False}
+    gmam.train(**settings | changes)
+    later = gmam.load(settings["output_dir"]).model
+    assert {name: getattr(later.config, name) for name in decoding} == decoding | {"link_threshold": 0.4}
+    assert kind != "gmam" or later.generation_config.num_beams == 2
+
+
 def test_a_run_never_deletes_the_checkpoint_that_it_starts_from(settings):
     gmam.train(**settings, keep_checkpoints=True)
     base = settings["output_dir"] / "checkpoint-2"
