@@ -16,7 +16,8 @@ def writing_to(folder: Path) -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        if error.errno in _UNWRITABLE and Path(error.filename or folder).resolve().is_relative_to(folder.resolve()):
+        target = Path(error.filename2 or error.filename or folder)  # a failed copy names its source first
+        if error.errno in _UNWRITABLE and target.resolve().is_relative_to(folder.resolve()):
             error.filename, error.filename2 = str(folder), None
         raise
     except Exception as error:

@@ -8,6 +8,7 @@ import os
 import shutil
 import tempfile
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from unittest import mock
 
@@ -169,9 +170,14 @@ def test_a_full_disk_is_one_line_and_the_earlier_model_stays(short_run, corpus_f
     assert run_gmam(*train)[0] == 0
 
 
-def test_torchs_failure_to_write_names_the_folder(tmp_path):
+@pytest.mark.parametrize(
+    "write",
+    [partial(torch.save, torch.zeros(100_000)), partial(shutil.copyfile, __file__)],
+    ids=["torch", "copy"],
+)
+def test_any_failure_to_write_names_the_folder(tmp_path, write):
     with pytest.raises(OSError) as failure, disk_with_room_for(1000), writing_to(tmp_path):
-        torch.save(torch.zeros(100_000), tmp_path / "optimizer.pt")
+        write(tmp_path / "file")
     assert failure.value.filename == str(tmp_path)
 
 
