@@ -17,7 +17,7 @@ from datasets_scripts.sources import Source, open_zip
 from datasets_scripts.tables.columns import guess_text_columns
 from datasets_scripts.tables.component_rows import component_rows
 from datasets_scripts.tables.documents import read_table
-from datasets_scripts.tables.names import asks, mentions_text
+from datasets_scripts.tables.names import asks, heads_text
 from datasets_scripts.tables.profile import profile_columns
 from datasets_scripts.tables.rows import Row, rows_to_records
 from processing.documents import Document, InputError
@@ -114,7 +114,7 @@ def _choose_sheet(sheets: dict[str, list[Row]], options: ReadOptions, place: str
             return False, True, len(rows[0].cells) > 2
         texts = list(chain(*guess_text_columns(profile)))
         has_named = any(name in profile.columns for name in options.named_columns)
-        is_table = len(profile.columns) > 2 or any(asks(name) or mentions_text(name) for name in texts)
+        is_table = len(profile.columns) > 2 or any(asks(name) or heads_text(name) for name in texts)
         return has_named, bool(texts), bool(texts) and is_table
 
     scores = {title: evidence(rows) for title, rows in sheets.items()}

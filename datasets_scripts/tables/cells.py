@@ -19,6 +19,10 @@ _CODE = re.compile(r"(?=.*\d)[A-Za-z0-9][\w.-]{0,79}", re.ASCII)
 _FILE_NAME = re.compile(r"\.(?:pdf|docx?|rtf|odt|txt|xlsx?|png|jpe?g|tiff?)$", re.IGNORECASE)
 _TAG = re.compile(r"</?[a-z][^<>]{0,200}>")
 _WORD = re.compile(r"(?<![^\s\"'“‘«(¿¡])[^\W\d_]\S*")
+_PARTICLES = {  # the words in a name that have no capital
+    *("of", "the", "and", "for", "on", "upon", "in", "at"),
+    *("de", "del", "la", "le", "du", "da", "di", "y", "et", "van", "von", "der", "den", "am", "und", "für"),
+}
 _UNSPACED = re.compile("[\u0e00-\u0eff\u3040-\u30ff\u4e00-\u9fff]")  # Thai, Lao, Japanese, Chinese
 _FULL_STOP = re.compile(r"[.!。！।…][\s\"'”’»)]*$")
 _SENTENCE_BREAK = re.compile(r"[^\W\d_]{3}[.!?]\s+\w|[。！？]\w")
@@ -60,7 +64,7 @@ def phrase_length(cell: str) -> int:
     if len(words) < 2 or (len(words) < 8 and _FILE_NAME.search(cell)):
         return 0
     small = [word for word in words if word[0].islower()]
-    is_running = words[-1] in small or any(len(word) > 3 for word in small) or len(words) >= 8
+    is_running = words[-1] in small or not _PARTICLES.issuperset(small) or len(words) >= 8
     is_shouted = len(words) >= 4 and (start.isupper() or bool(_FULL_STOP.search(start)))
     return len(words) if is_running or is_shouted else 0
 

@@ -28,8 +28,10 @@ def guess_text_columns(profile: Profile, context: Collection[str] = ()) -> tuple
         if column.content is not Content.OTHER
         and (column.content is not Content.STOCK_SENTENCES or column.filled > 2 * most_answers)
     ]
-    if len(candidates) < 2:
-        return [column.name for column in candidates or _last_resort(columns)], []
+    if not most_answers and (fallback := _last_resort(columns, candidates)):
+        return [column.name for column in fallback], []
+    if len(candidates) == 1 and most_answers:
+        return [candidates[0].name], []
     languages = Counter(names.without_language(column.name) for column in candidates)
     has_comments = any(names.names_text(column.name) and not _names_reply(column) for column in candidates)
     doubtful = [
@@ -48,11 +50,14 @@ def _names_reply(column: Column) -> bool:
     return names.name_words(column.name) in (["response"], ["answer"])
 
 
-def _last_resort(columns: list[Column]) -> list[Column]:
-    """Where nothing reads as an answer: a column that is named for them, or the only one."""
+def _last_resort(columns: list[Column], candidates: list[Column]) -> list[Column]:
+    """Where no column plainly holds answers: the only one that is named for them, or has words at all."""
     named = [column for column in columns if names.names_text(column.name) and (column.has_words or not column.counts)]
-    used = [column for column in columns if column.filled]
-    return named or (used if len(used) == 1 and used[0].has_words else [])
+    invited = [column for column in candidates if names.invites_text(column.name) and column not in named]
+    worded = [column for column in columns if column.has_words]
+    if len(worded) == 1 and (candidates or sum(bool(column.filled) for column in columns) == 1):
+        return named or worded
+    return [] if invited and len(named + invited) > 1 else named + invited
 
 
 def choose_text_columns(profile: Profile, options: ReadOptions, context: Collection[str], place: str) -> list[str]:

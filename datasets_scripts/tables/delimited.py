@@ -11,6 +11,7 @@ from itertools import islice
 from datasets_scripts import limits
 from datasets_scripts.tables.cells import is_value, phrase_length
 from datasets_scripts.tables.header import could_be_header, count_known_names, is_plainly_header
+from datasets_scripts.tables.names import asks
 from datasets_scripts.tables.rows import Row, tidy
 from processing.documents import InputError
 
@@ -73,8 +74,11 @@ def is_table(start: str) -> bool:
     header = tidy(rows[0])
     if is_plainly_header(header):
         return True
-    is_likely = count_known_names(header) > 0 or (len(rows) > 2 and all(header))
-    return is_likely and could_be_header(header) and not _is_punctuation(rows[:1]) and not header[0].endswith(":")
+    is_likely = count_known_names(header) > 0 or (
+        len(rows) > 2 and all(header) and (len(header) > 2 or asks(header[1]))
+    )
+    is_even = len(set(map(len, rows))) == 1
+    return is_likely and is_even and could_be_header(header) and not _is_punctuation(rows[:1])
 
 
 def _find_separator(start: str) -> str:
@@ -88,7 +92,8 @@ def _find_separator(start: str) -> str:
         width = _usual_width(split)
         even = [row for row in split if len(row) == width]
         has_header = any(_is_header(row, rows, width) for row in split[:10])
-        if not has_header and not (len(even) == len(rows) > 1 and not any(map(phrase_length, rows[0]))):
+        is_grid = len(even) == len(rows) > 1 and not (any(map(phrase_length, rows[0])) and any(row[-1] for row in rows))
+        if not has_header and not is_grid:
             even = [row for row in even if separator == "\t" or not _is_punctuation([row])]
         return has_header, len(even) / max(len(rows), 1), width
 

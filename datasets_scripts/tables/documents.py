@@ -1,5 +1,6 @@
 """A table's rows as documents."""
 
+import re
 from collections.abc import Callable, Collection, Iterable, Iterator
 from typing import Any
 
@@ -71,9 +72,8 @@ def read_table(
 
 
 def _id(value: Any) -> str:
-    if isinstance(value, float) and value.is_integer():
-        value = int(value)
-    return "" if value is None else str(value).strip()
+    """Spreadsheets and pandas turn 12 into 12.0."""
+    return "" if value is None else re.sub(r"^(\d+)\.0$", r"\1", str(value).strip())
 
 
 def _text(value: Any) -> Any:

@@ -15,6 +15,9 @@ _MAX_TITLE_WORDS = 6
 _OPEN_QUESTION = "Open-Ended Response"  # in SurveyMonkey's second row
 _IMPORT_ID = '{"ImportId"'  # in Qualtrics's third row
 _NAME_CODE = re.compile(r"(?:Q|V|QID|Var|Field|Col|Column|Question|Item)[ _]?\d[\w.#]*", re.IGNORECASE)
+_RHETORICAL = re.compile(r"why(?!.*\byour?\b)(?: \S+){4}", re.IGNORECASE)
+_STATEMENT = re.compile(r"[^\W\d_]{3}[.!]\s[^?]{0,500}\?|^.{250}")
+_TO_READER = re.compile(r"\b(?:do|would) you\b", re.IGNORECASE)
 _FIRST_PERSON = re.compile(r"\bI\b|\b[Mm]y\b")
 
 
@@ -36,7 +39,8 @@ def find_header(rows: list[list[str]], wanted: Cells) -> Header:
     if _has_second_row(rows, start):
         return Header(_distinct(_joined(first, below[0], wanted)), start, start + 2)
     if _holds(first, wanted) or not _is_data(first, below):
-        return Header(_distinct(first), start, start + 1)
+        is_ruled = _size(first) > 1 and bool(below) and not any(map(str.isalnum, "".join(rows[start + 1])))
+        return Header(_distinct(first), start, start + 1 + (is_ruled and any(rows[start + 1])))
     return Header(_distinct([""] * len(first)), start, start, _may_be_headings(first, below))
 
 
@@ -73,12 +77,14 @@ def _table_start(rows: list[list[str]], wanted: Cells) -> int:
         is_wider = later[0] > reach and sum(extent > reach for extent in later) * 2 > len(later)
         # Such as "Night buses" or "Exported, 9 May": narrow rows with no sentence, which can't be answers.
         are_details = reach <= min(2, later[0]) and position <= _MAX_DETAIL_ROWS and len(later) > 1
-        are_details = are_details and not any(map(cells.is_sentence, above))
+        are_details = are_details and not any(map(cells.is_sentence if reach == 1 else cells.is_prose, above))
         are_titles = are_details and len(above) == position and not any(map(_is_text_heading, above))
         is_set_off = not any(rows[index - 1]) and (count_known_names(row) > 0 or (position == 1 and _is_prompt(row[0])))
+        is_set_off = is_set_off and not (reach > 1 and could_be_header(rows[start]) and count_known_names(rows[start]))
         is_placed = is_wider or (are_details and is_set_off) or (are_titles and names.names_text(row[0]))
         is_header = could_be_header(row) and (is_placed or _holds(row, wanted) or is_plainly_header(row))
-        if is_header or (are_titles and is_wider):  # A table without a header may have a title too.
+        are_comments = len(above) == position and all(cell.startswith("# ") for cell in above)
+        if is_header or are_comments or (are_titles and is_wider):  # The table may have no header.
             start = index
     return start
 
@@ -102,16 +108,22 @@ def _has_second_row(rows: list[list[str]], start: int) -> bool:
     pairs = list(zip_longest(upper, lower, fillvalue=""))
     if upper[0] and not lower[0] and any(cell and not above for above, cell in pairs):
         return _are_values(_column(below, 0))  # It fills the header's gaps, and has no id or date of its own.
-    if is_plainly_header(lower):
+    columns = [_column(below, place) for place in range(len(pairs))]
+    if is_plainly_header(lower) or any(
+        _is_known_name(cell) and _are_values(column) for cell, column in zip(lower, columns, strict=False)
+    ):
         return True
     # An answer may be a question too, so one counts only under a name that doesn't ask already.
-    has_question = any(_is_prompt(cell) and not _is_text_heading(above) for above, cell in pairs)
-    signs = [_is_sign(cell, _column(below, place)) for place, (_, cell) in enumerate(pairs)]
-    are_names = all(
-        is_sign or _is_prompt(cell) or not cell or (_NAME_CODE.fullmatch(above) and not _is_datum(cell))
-        for is_sign, (above, cell) in zip(signs, pairs, strict=True)
+    questions = sum(
+        (_is_prompt(cell) or _is_text_heading(cell)) and not _is_text_heading(above) for above, cell in pairs
     )
-    return are_names and (has_question or sum(signs) > 1)
+    are_names = all(
+        not cell or _is_sign(cell, column) or _is_prompt(cell) or (_NAME_CODE.fullmatch(above) and not _is_datum(cell))
+        for (above, cell), column in zip(pairs, columns, strict=True)
+    )
+    if are_names:
+        return questions > 0 or sum(map(_is_sign, lower, columns)) > 1
+    return questions * 2 > _size(lower) and not any(map(_is_datum, lower))
 
 
 def _joined(upper: Cells, lower: Cells, wanted: Cells) -> list[str]:
@@ -135,22 +147,30 @@ def _is_data(row: Cells, below: list[list[str]]) -> bool:
     is_index = not row[0] and _are_values(_column(below, 0))  # as pandas and R write it, without a name
     if is_index or any(_is_sign(cell, column) for cell, column in columns):
         return False
-    if len(row) == 1 and not any(map(cells.is_sentence, columns[0][1])) and not _is_text_heading(row[0]):
-        return cells.phrase_length(row[0]) > 0  # "More buses", over others like it
     return any(
-        (cells.is_value(cell) and not _NAME_CODE.fullmatch(cell) and any(map(cells.is_value, column)))
-        or (cells.is_prose(cell) and not _is_text_heading(cell))
-        or (cells.is_sentence(cell) and not _is_prompt(cell))
+        (_is_datum(cell) and (not cells.is_value(cell) or any(map(cells.is_value, column))))
+        or (_may_be_answer(cell) and (len(row) == 1 or cells.is_prose(cell) or _is_like(cell, column)))
         for cell, column in columns
     )
 
 
 def _may_be_headings(row: Cells, below: list[list[str]]) -> bool:
-    """Whether the row's only claim to be data is a few words without a full stop, over cells that have one."""
-    prose = [(cell, _column(below, place)) for place, cell in enumerate(row) if cells.is_prose(cell)]
+    """Whether the row's only claim to be data is a few words, which are unlike the cells under them."""
     return not any(map(_is_datum, row)) and any(
-        cells.phrase_length(cell) <= _MAX_TITLE_WORDS and sum(map(cells.is_sentence, column)) * 2 > len(column)
-        for cell, column in prose
+        _may_be_answer(cell) and len(cell.split()) <= _MAX_TITLE_WORDS and not _is_like(cell, _column(below, place))
+        for place, cell in enumerate(row)
+    )
+
+
+def _may_be_answer(cell: str) -> bool:
+    return cells.phrase_length(cell) > 0 and not _is_text_heading(cell)
+
+
+def _is_like(cell: str, column: Cells) -> bool:
+    """Whether most of a column is, like this cell, running text without a full stop, and not far longer."""
+    longest = 3 * cells.phrase_length(cell)
+    return sum(0 < cells.phrase_length(each) <= longest and not cells.is_sentence(each) for each in column) * 2 > len(
+        column
     )
 
 
@@ -174,17 +194,20 @@ def _is_known_name(cell: str) -> bool:
     ):
         return False
     words = names.name_words(cell)
-    is_label = names.names_label(cell) and (len(words) == 1 or words[-1] in ("name", "date"))
+    is_label = names.names_label(cell) and (len(words) == 1 or words[0] == "your" or words[-1] in ("name", "date"))
     return not any(map(str.isdigit, cell)) and (is_label or names.names_text(cell) or names.names_id(cell))
 
 
 def _is_prompt(cell: str) -> bool:
-    return names.asks(cell) and not _FIRST_PERSON.search(cell)
+    """A form's question. A comment's follows a statement, or speaks of its writer."""
+    is_comment = bool(_FIRST_PERSON.search(cell)) or (bool(_STATEMENT.search(cell)) and not _TO_READER.search(cell))
+    return names.asks(cell) and not is_comment
 
 
 def _is_text_heading(cell: str) -> bool:
-    is_short = len(cell.split()) <= 8 and not cells.is_sentence(cell) and not _FIRST_PERSON.search(cell)
-    return _is_prompt(cell) or (is_short and names.mentions_text(" ".join(cell.split()[:3])))
+    if _is_prompt(cell):
+        return not _RHETORICAL.match(cell)
+    return names.heads_text(cell) and not cells.is_sentence(cell) and not _FIRST_PERSON.search(cell)
 
 
 def _is_datum(cell: str) -> bool:

@@ -15,8 +15,10 @@ from processing.documents import InputError
 _DISTINCT_CELLS_JUDGED = 300  # in each column; every copy of these is counted, wherever it stands
 _KEPT_LENGTH = 300  # of each end of a cell
 _MAX_ID_LENGTH = 200
-_MIN_WRITTEN_SHARE = 0.2  # low, since many answers are one word
+_MIN_PHRASE_SHARE = 0.2  # low, since many answers are one word
+_MAX_STRAY_SHARE = 0.02  # of sentences typed into a column of names or numbers
 _MAX_RARE_OPTIONS = 2  # that only one person chose
+_MIN_LETTER_WORDS = 6
 _BETWEEN_OPTIONS = re.compile(r"[,;|\n]")
 
 
@@ -55,34 +57,56 @@ class Column:
 
     @cached_property
     def content(self) -> Content:
+        distinct = len(self.counts)
         phrases = {c: n for c, n in self.counts.items() if cells.phrase_length(c) and not cells.is_rating(c)}
-        sentences = {cell: count for cell, count in phrases.items() if cells.is_sentence(cell)}
-        is_written = sum(sentences.values()) * 2 > sum(phrases.values())
-        if names.names_label(self.name) and len(sentences) * 2 <= len(self.counts):
-            return Content.OTHER
-        if len(phrases) <= _MIN_WRITTEN_SHARE * len(self.counts):
-            return Content.UNCLEAR if sum(map(cells.is_prose, sentences)) > len(self.counts) / 50 else Content.OTHER
-
-        # Split, since ticked options are joined in many ways. A part that only one row has is someone's own.
-        parts: Counter[str] = Counter()
-        for cell, count in phrases.items():
-            parts.update({part.strip(): count for part in _BETWEEN_OPTIONS.split(cell)})
-        own = [part for part, count in parts.items() if count == 1 and cells.phrase_length(part)]
-        once = sum(len(part) for part, count in parts.items() if count == 1)
-        is_varied = once * 2 > sum(len(part) * count for part, count in parts.items())
-        if is_varied:
-            is_invited = names.asks(self.name) or names.mentions_text(self.name) or len(self.name.split()) > 2
-            is_prose = sum(map(cells.is_prose, phrases)) > _MIN_WRITTEN_SHARE * len(self.counts)
-            return Content.ANSWERS if is_invited or is_prose or is_written else Content.UNCLEAR
-        if names.names_text(self.name) and any(map(cells.is_prose, phrases)):
+        sentences, prose = list(filter(cells.is_sentence, phrases)), list(filter(cells.is_prose, phrases))
+        if names.names_label(self.name) and len(sentences) * 2 <= distinct:
+            is_plain = len(prose) * 2 <= distinct or names.names_wordy_label(self.name)
+            return Content.OTHER if is_plain or not _is_varied(phrases) else Content.UNCLEAR
+        if len(phrases) <= _MIN_PHRASE_SHARE * distinct:
+            if len(set(sentences) & set(prose)) > _MAX_STRAY_SHARE * distinct:
+                return Content.UNCLEAR
+            # Single words, or words with capitals, pass for answers only where they were asked for.
+            words = [n for cell, n in self.counts.items() if not cells.is_value(cell) and not cells.is_rating(cell)]
+            is_asked = names.asks(self.name) and names.invites_text(self.name)
+            is_varied = len(words) > 1 and words.count(1) * 4 > self.counts.total() * 3
+            return Content.ANSWERS if is_asked and is_varied else Content.OTHER
+        if _is_varied(phrases):
+            is_asked = names.asks(self.name) or names.heads_text(self.name) or len(self.name.split()) > 2
+            is_prose = len({*prose, *sentences}) > _MIN_PHRASE_SHARE * distinct
+            return Content.ANSWERS if is_asked or is_prose else Content.UNCLEAR
+        if prose and names.names_text(self.name):
             return Content.ANSWERS
-        if is_written and (len(own) > _MAX_RARE_OPTIONS or (own and names.mentions_text(self.name))):
-            return Content.ANSWERS  # a campaign
+        return self._repeated_content(phrases, sentences)
+
+    def _repeated_content(self, phrases: dict[str, int], sentences: list[str]) -> Content:
+        """Tell a campaign from a closed question: its letter has full stops, and some people write their own."""
+        own = [part for part, count in _parts(phrases).items() if count == 1 and cells.phrase_length(part)]
+        total, commonest = sum(phrases.values()), max(phrases, key=lambda cell: phrases[cell])
+        has_stops = sum(phrases[cell] for cell in sentences) * 2 > total
+        if has_stops and (len(own) > _MAX_RARE_OPTIONS or (own and names.invites_text(self.name))):
+            return Content.ANSWERS
         if len(own) > _MAX_RARE_OPTIONS or any(map(cells.is_sentence, own)):
             return Content.UNCLEAR
-        if is_written:
-            return Content.UNCLEAR if any(map(cells.has_sentences, sentences)) else Content.STOCK_SENTENCES
-        return Content.OTHER
+        if has_stops and any(map(cells.has_sentences, sentences)):
+            return Content.UNCLEAR
+        is_one_letter = phrases[commonest] * 4 > total * 3 and cells.phrase_length(commonest) >= _MIN_LETTER_WORDS
+        return Content.STOCK_SENTENCES if has_stops or is_one_letter else Content.OTHER
+
+
+def _parts(phrases: dict[str, int]) -> Counter[str]:
+    """The cells split at whatever may join ticked options."""
+    parts: Counter[str] = Counter()
+    for cell, count in phrases.items():
+        parts.update({part.strip(): count for part in _BETWEEN_OPTIONS.split(cell)})
+    return parts
+
+
+def _is_varied(phrases: dict[str, int]) -> bool:
+    """Whether most of the writing occurs in one row only. By length, so that "See above" weighs little."""
+    parts = _parts(phrases)
+    once = sum(len(part) for part, count in parts.items() if count == 1)
+    return once * 2 > sum(len(part) * count for part, count in parts.items())
 
 
 @dataclass

@@ -34,7 +34,7 @@ def rows_to_records(
     names, start, end, is_doubtful = find_header(tidy_top, wanted)
     place = top[start].place  # type: ignore[union-attr]
     if is_doubtful and not wanted:
-        heading = next(filter(is_prose, tidy_top[start]))
+        heading = max(tidy_top[start], key=phrase_length)
         raise InputError(
             f"{place}: {heading!r} could be a heading or an answer. "
             "Give --text-column those words if it is a heading, or else the column's number."

@@ -123,6 +123,10 @@ EXPORTS = {
         ("who", "What is your name?", NAMES), ("change", "What should change?", VIEWS)
     ),
     "a question under a code": table(("Q1", "What should change?", VIEWS)),
+    "names under codes": table(("Q1", "Your town", TOWNS), ("Q2", "Your views on the plan", VIEWS)),
+    "a long heading": table(("Thoughts on the proposed changes to the night ferry timetable", VIEWS)),
+    "comments above": [["# Exported: 2025-03-09"], ["# Source: the clerk"], *table((VIEWS,))],
+    "a rule under the header": table(("Ref", "---", CODES), ("Comment", "---", VIEWS)),
     "groups over names": table(("About you", "Name", NAMES), ("", "Town", TOWNS), ("Views", "Comment", VIEWS)),
     "statements as headings": table(("Ref", CODES), ("The fee is fair.", RATINGS), ("The plan will work.", VIEWS)),
     "an unnamed index": table(("", NUMBERS), ("Ort", TOWNS), ("Ihre Meinung zum neuen Fahrplan", VIEWS)),
@@ -160,6 +164,25 @@ def test_a_lone_column_without_a_header_keeps_its_first_row(read, answers):
     assert texts(read(table((answers,)))) == answers
 
 
+@pytest.mark.parametrize(
+    "first",
+    [
+        "Why close the ferry when nurses rely on it?",
+        "What a waste of money this plan is",
+        "If you close the ferry, nurses cannot get home.",
+        "The cuts are cruel. Who asked for them?",
+        "Your idea is bad and should be dropped",
+    ],
+)
+def test_a_first_answer_that_sounds_like_a_heading_is_read(read, first):
+    assert texts(read(table((first, VIEWS)))) == [first, *VIEWS]
+
+
+def test_a_survey_of_closed_questions_is_refused(read):
+    with pytest.raises(InputError, match="--text-column"):
+        read(table(("Town", TOWNS), ("Who are you?", ROLES), ("Consent", "I agree that this may be published.")))
+
+
 def test_a_first_row_that_may_be_either_is_a_doubt(read):
     rows = [["Changes to the ferry"], [VIEWS[0]], [VIEWS[4]]]
     with pytest.raises(InputError, match="could be a heading or an answer"):
@@ -177,6 +200,7 @@ def test_a_second_table_is_refused(read):
     [
         ("What would improve your town?", SHORT),
         ("Which issue should we address?", SHORT),
+        ("What should we spend more on?", [answer.title() for answer in SHORT]),
         ("Subject", [VIEWS[0], VIEWS[4], VIEWS[5], "", "", ""]),
         ("Anything else?", ["No", "See above", "See above", "See above", "N/A", VIEWS[0]]),
         ("Your message", [LETTER] * 6),
@@ -204,6 +228,10 @@ def test_a_campaign_is_read_wherever_its_copies_stand(read, position):
         ("Response", VIEWS[::-1]),
         ("Comment (translated)", VIEWS[::-1]),
         ("Petition", LETTER),
+        (
+            "Proposed location",
+            [f"It is too close to the {place}" for place in ("inn", "pier", "mill", "zoo", "bay", "dam")],
+        ),
         ("Which best describes you?", [*ROLES[:5], "I moved away when the bus was cut."]),
     ],
 )

@@ -85,6 +85,17 @@ def test_a_single_column_keeps_its_commas(read, header):
     assert read(f"{header}{FIRST}\n{SECOND}\n") == [("in-1", FIRST), ("in-2", SECOND)]
 
 
+@pytest.mark.parametrize(
+    "letter", ["Dear Sir,Madam\nKeep it,please.\nYours,Ann\n", f"To\tYou\nFrom\tAnn\nOn\tBuses\nIn\tMay\n\n{SECOND}\n"]
+)
+def test_a_letter_is_no_table(read, letter):
+    assert read(letter, "in.txt") == [("in", letter)]
+
+
+def test_a_whole_number_with_a_point_is_the_same_id(read):
+    assert read(f"id,comment\n12.0,{SECOND}\n") == [("12", SECOND)]
+
+
 def test_columns_are_chosen_by_name_or_number(read):
     assert read(CLEAN, text_columns=["TOWN"], id_column="1") == [("a1", "Ely"), ("a2", "Rye")]
     with pytest.raises(InputError, match="--text-column 'body' is not a column.*3 'comment'"):
