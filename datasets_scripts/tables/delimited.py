@@ -7,10 +7,11 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from io import StringIO
 from itertools import islice
+from typing import Literal
 
 from datasets_scripts import limits
 from datasets_scripts.tables.cells import is_value, phrase_length
-from datasets_scripts.tables.header import could_be_header, count_known_names, is_plainly_header
+from datasets_scripts.tables.headings import could_be_header, count_known_names, is_plainly_header
 from datasets_scripts.tables.names import asks
 from datasets_scripts.tables.rows import Row, tidy
 from processing.documents import InputError
@@ -30,7 +31,7 @@ def split_rows(lines: Iterable[str], start: str, place: str) -> Iterator[Row | I
     first_rows = _first_rows(start, separator)
     is_spaced = any(row[1:] and row[1].startswith(" ") and could_be_header(tidy(row)) for row in first_rows[:1])
     width = _usual_width(first_rows)
-    quoting = csv.QUOTE_NONE if separator == "\t" and _is_unquoted(start) else csv.QUOTE_MINIMAL
+    quoting: Literal[0, 3] = csv.QUOTE_NONE if separator == "\t" and _is_unquoted(start) else csv.QUOTE_MINIMAL
     source, number = iter(lines), 1
     if _EXCEL_HINT.match(start):
         number += bool(next(source))

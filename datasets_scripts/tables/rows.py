@@ -8,7 +8,8 @@ from typing import NamedTuple
 from datasets_scripts.notices import Notices
 from datasets_scripts.records import Record
 from datasets_scripts.tables.cells import is_prose, is_value, phrase_length
-from datasets_scripts.tables.header import find_header, is_plainly_header
+from datasets_scripts.tables.header import find_header
+from datasets_scripts.tables.headings import is_plainly_header
 from processing.documents import InputError
 
 _ROWS_SEARCHED = 60
@@ -55,8 +56,8 @@ def rows_to_records(
             yield row
             continue
         filled = [cell for cell in map(str.strip, row.cells) if cell]
-        is_stray = is_keyed and filled == [row.cells[0].strip()] if row.cells else False
-        is_stray = is_stray and not is_value(filled[0])
+        # Words alone, where the other rows have an id or a date.
+        is_stray = is_keyed and len(filled) == 1 and bool(row.cells[0].strip()) and not is_value(filled[0])
         if not filled or any(len(filled) == len(each) and _same(filled, each) for each in headings):
             pass
         elif is_last and _FOOTER.fullmatch(filled[0]) and not any(map(is_prose, filled)):

@@ -138,6 +138,8 @@ EXPORTS = {
     ],
     "a title over one column": [["Night buses"], [], *table(("What should change?", VIEWS))],
     "notes below": [*table(("Ref", CODES), ("Comment", VIEWS)), [], ["Names were removed by the clerk."], ["May"]],
+    "cells that sound like names": table(("Channel", "Email"), ("Type", "Comment"), ("Text", VIEWS)),
+    "no header, and a cell that sounds like a name": table(("Email",), (VIEWS,)),
     "no header": table((NAMES,), (TOWNS,), (VIEWS,)),
     "no header, and ids": table((CODES,), (VIEWS,)),
 }
