@@ -17,6 +17,7 @@ UNREADABLE = {
     ".xml": "Convert it to CSV or JSON, or read it with --input-format html.",
 }
 _JSON = re.compile(r'\{\s*["}]|"\[?\{\\"|\[\s*(?:\{\s*"|"[^\n]*"\s*[,\]]|\]\s*$)')
+_JSON_PREAMBLE = re.compile(r"(?:(?:```|//).*\s+)*")  # Such a line is bad JSON, but doesn't make the rest prose.
 _HTML = re.compile(r"<!doctype html|<html", re.IGNORECASE)
 
 
@@ -31,7 +32,7 @@ def sniff_format(source: Source, options: ReadOptions) -> str:
     if magic == b"PAR1\x15":
         return "parquet"
     start = read_start(source, options.encoding).lstrip()
-    if _JSON.match(start):
+    if _JSON.match(_JSON_PREAMBLE.sub("", start, count=1)):
         return "jsonl"
     if _HTML.match(start):
         return "html"

@@ -21,7 +21,7 @@ def recognises(values: dict[str, Any]) -> bool:
 
 
 def _text_key(values: dict[str, Any]) -> str | None:
-    return next((key for key in _TEXT_KEYS if isinstance(values.get(key), str)), None)
+    return next((key for key in _TEXT_KEYS if isinstance(values.get(key, ()), str | None)), None)
 
 
 def _span_key(values: dict[str, Any]) -> str | None:

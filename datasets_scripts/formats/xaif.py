@@ -60,6 +60,8 @@ class _Graph:
 def _document(values: dict[str, Any], id: Any, place: str, notices: Notices) -> Document:
     graph = _Graph(_graph_of(values))
     propositions = graph.of_type(graph.nodes, "I")
+    for key in graph.nodes.keys() - set(graph.of_type(graph.nodes, "I", "L", "YA", "TA", *LINK_LABELS)):
+        notices.count(place, f"xAIF nodes of type {graph.nodes[key]['type']!r}, left out")
     markup = values.get("text") or ""
     markup = markup["txt"] if isinstance(markup, dict) else markup
     if propositions and not markup.strip():
@@ -67,7 +69,8 @@ def _document(values: dict[str, Any], id: Any, place: str, notices: Notices) -> 
         markup = "<br>".join(highlight(key, html.escape(graph.nodes[key]["text"])) for key in propositions)
     text, marks = _read_marks(markup, place)
 
-    spans, span_keys = {}, {}
+    spans = {}
+    span_keys: dict[str, str] = {}
     for keys, extent in _locate(propositions, graph, text, marks):
         node = graph.nodes[keys[0]]
         spans[keys[0]] = Span([extent], node.get("label", ""), None, node.get("score"), node.get("attributes", {}))

@@ -105,6 +105,15 @@ def test_named_keys_give_the_same_from_a_pipe_as_from_a_file(pipe, tmp_path):
     assert list(read_documents("-", options)) == list(read_documents(tmp_path / "a.jsonl", options))
 
 
+@pytest.mark.parametrize("first_line", [b"```jsonl", b"// exported in May"])
+def test_a_stray_first_line_does_not_turn_json_into_prose(pipe, first_line):
+    pipe.write(first_line + b'\n{"id": 1, "text": "One"}\n')
+    pipe.close()
+    errors = []
+    assert read("-", errors.append) == [("1", "One")]
+    assert ["line 1: invalid JSON" in str(error) for error in errors] == [True]
+
+
 def test_a_bad_line_in_a_pipe_costs_only_itself(pipe):
     pipe.write(b'\xef\xbb\xbf{"text": "One"}\n{"text": "caf\xe9"}\n{"text\n{"text": "Four"}')
     pipe.close()

@@ -162,6 +162,12 @@ def test_the_links_of_a_dropped_node_are_counted(read, caplog):
     ]
 
 
+def test_a_node_of_another_type_is_counted(read, caplog):
+    graph = aif("it rains", links=[])
+    read({**graph, "nodes": [*graph["nodes"], {"nodeID": "P", "type": "PA", "text": "Default Preference"}]})
+    assert "nodes of type 'PA', left out: 1" in caplog.text
+
+
 def labelled(*labels):
     components = [{"start": 0, "end": 7, "label": labels[0]}, {"start": 8, "end": 17, "label": labels[1]}]
     relations = [{"source": 1, "target": 0, "label": label} for label in labels[2:]]
