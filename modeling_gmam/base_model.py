@@ -2,7 +2,7 @@
 
 import os
 import shutil
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, ClassVar
@@ -12,16 +12,23 @@ from torch import Tensor, nn
 from transformers import PreTrainedModel, PreTrainedTokenizerBase
 from transformers.utils import ModelOutput
 
-from .forest import best_forest
-from .graphs import Graph, calibrate
+from .decoding import decode
+from .graphs import Graph, Scores
 
 
 @dataclass
 class ArgumentMiningOutput(ModelOutput):
-    """`loss_sums` holds each named loss, summed over its targets; `loss` is the weighted sum of their means."""
+    """With gold labels, the losses; without, the tensors that `Scores` describes, padded.
+
+    `loss_sums` holds each named loss, summed over its targets; `loss` is the weighted sum of their means.
+    """
 
     loss: Tensor | None = None
     loss_sums: dict[str, Tensor] | None = None
+    spans: Any = None
+    boundary_scores: Any = None
+    type_scores: Any = None
+    link_scores: Any = None
 
 
 class ArgumentMiningModel(PreTrainedModel):
@@ -38,41 +45,35 @@ class ArgumentMiningModel(PreTrainedModel):
     config: Any
     backbone: Any
 
-    @torch.no_grad()
-    def predict(
+    def score(
         self,
         input_ids: Tensor,
         attention_mask: Tensor,
         word_starts: Tensor,
         word_ends: Tensor,
         spans: Tensor | None = None,
-        *,
         word_places: Tensor | None = None,
-        threshold: float | None = None,
         num_beams: int | None = None,
-    ) -> list[Graph]:
-        """A graph for each row of the processor's batch. With `spans`, those are typed and linked.
-
-        A link's score is the chance that it and both its spans are right. Given spans are taken on trust.
-        """
-        given = spans is not None
-        if threshold is None:
-            threshold = self.config.given_spans_threshold if given else self.config.link_threshold
-        graphs = self.propose(input_ids, attention_mask, word_starts, word_ends, spans, num_beams, word_places)
-        return [self._select(graph, threshold, given) for graph in graphs]
-
-    def propose(
-        self,
-        input_ids: Tensor,
-        attention_mask: Tensor,
-        word_starts: Tensor,
-        word_ends: Tensor,
-        spans: Tensor | None,
-        num_beams: int | None,
-        word_places: Tensor | None = None,
-    ) -> list[Graph]:
-        """Spans and candidate links, with the model's raw probabilities."""
+    ) -> ArgumentMiningOutput:
+        """Scores for the processor's batch: for the given `spans`, or else for those that the model finds."""
         raise NotImplementedError
+
+    @torch.no_grad()
+    def score_windows(self, *batch: Any, **inputs: Any) -> list[Scores]:
+        """`score` as the decoder takes it."""
+        output = self.score(*batch, **inputs)
+        return Scores(*(output[name].numpy(force=True) for name in Scores._fields)).rows()
+
+    def decode(self, windows: Sequence[Scores], locations: Any = None, **options: Any) -> Graph:
+        """The decoder under this model's settings. The pipeline can't import it, as each is remote code of its own."""
+        return decode(self.config, windows, locations, **options)
+
+    def predict(
+        self, *batch: Tensor, spans: Tensor | None = None, threshold: float | None = None, **inputs: Any
+    ) -> list[Graph]:
+        """A graph over word positions for each row of the processor's batch. Any `spans` are typed and linked."""
+        windows = self.score_windows(*batch, spans=spans, **inputs)
+        return [self.decode([scores], given_spans=spans is not None, threshold=threshold) for scores in windows]
 
     def save_pretrained(self, save_directory: str | os.PathLike[str], *args: Any, **kwargs: Any) -> None:
         super().save_pretrained(save_directory, *args, **kwargs)
@@ -114,26 +115,6 @@ class ArgumentMiningModel(PreTrainedModel):
         depth = self.config.text_config.num_hidden_layers
         stacks = (module for module in self.text_encoder.modules() if isinstance(module, nn.ModuleList))
         return list(next((stack for stack in stacks if len(stack) == depth), []))
-
-    def _select(self, graph: Graph, threshold: float, given: bool) -> Graph:
-        scales = self.config.calibration
-        spans = [
-            span._replace(
-                boundary_score=1.0 if given else calibrate(span.boundary_score, scales.get("boundary")),
-                label_score=calibrate(span.label_score, scales.get("label")),
-            )
-            for span in graph.spans
-        ]
-        links = []
-        for link in graph.links:
-            pair_score = calibrate(link.pair_score, scales.get("link"))
-            score = pair_score if given else pair_score * spans[link.source].score * spans[link.target].score
-            if score >= threshold:
-                links.append(link._replace(pair_score=pair_score, score=score))
-        if self.config.graph_shape == "forest":
-            targets = best_forest({(link.source, link.target): link.score - threshold for link in links})
-            links = [link for link in links if targets.get(link.source) == link.target]
-        return Graph(spans, links)
 
 
 def share_weights(folder: Path) -> None:

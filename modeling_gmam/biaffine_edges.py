@@ -14,9 +14,9 @@ def within_paragraphs(logits: Tensor, spans: Tensor, word_places: Tensor) -> Ten
 
 
 def edge_probabilities(logits: Tensor, spans: Tensor, *, compete: bool) -> Tensor:
-    if not compete:
-        return logits.sigmoid()
-    return (logits.sigmoid() + _choose_target(logits, _pairs(spans))[..., 1:].exp()) / 2
+    is_pair = _pairs(spans)
+    alone = logits.sigmoid() * is_pair
+    return (alone + _choose_target(logits, is_pair)[..., 1:].exp()) / 2 if compete else alone
 
 
 def edge_loss(logits: Tensor, spans: Tensor, is_link: Tensor, *, compete: bool) -> Tensor:

@@ -1,7 +1,6 @@
 """The TSP + PLBA parser of Morio et al. (2020), over any Hugging Face encoder, with a segmenter of its own."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from typing import Any, Self
 
 import torch
@@ -11,44 +10,72 @@ from transformers import initialization as init
 
 from .base_model import ArgumentMiningModel, ArgumentMiningOutput
 from .biaffine_config import BiaffineConfig, BiaffineEnsembleConfig
-from .biaffine_decoding import propose_graphs
-from .biaffine_edges import edge_loss, within_paragraphs
+from .biaffine_edges import edge_loss, edge_probabilities, within_paragraphs
 from .biaffine_layers import Biaffine, LayerMix, PairScorer, SpanEncoder, SpanTransformer
 from .biaffine_lstm import BiLSTM
 from .encoding import encode_unpadded, last_hidden_state
-from .graphs import Graph
 from .layers import DistanceScorer, mlp, pool_words
-from .segmenter import Segmenter, segmentation_loss
+from .segmenter import Segmenter, decode_spans, segmentation_loss
 
 _PLACE_FLAGS = 6  # the width of the processor's `word_places`
 
 
-@dataclass
-class BiaffineOutput(ArgumentMiningOutput):
-    """Logits for types (batch, spans, types), edges (batch, source, target) and labels (..., labels)."""
-
-    type_logits: Any = None
-    edge_logits: Any = None
-    label_logits: Any = None
-
-
 class _BiaffineModel(ArgumentMiningModel):
-    def parsers(self) -> list[nn.Module]:
+    """The network is two functions of tensors, `score_words` and `score_spans`. Spans are decoded between them."""
+
+    def parsers(self) -> list[Any]:
         """Those whose scores are averaged."""
         return [self]
 
-    def propose(
+    def forward(self, *batch: Tensor, **inputs: Tensor) -> ArgumentMiningOutput:
+        return self.score(*batch, **inputs)  # type: ignore[arg-type]
+
+    def score(
         self,
         input_ids: Tensor,
         attention_mask: Tensor,
         word_starts: Tensor,
         word_ends: Tensor,
-        spans: Tensor | None,
-        num_beams: int | None,
+        spans: Tensor | None = None,
         word_places: Tensor | None = None,
-    ) -> list[Graph]:
-        batch = input_ids, attention_mask, word_starts, word_ends, spans, word_places
-        return propose_graphs(self.parsers(), *batch, self.config.span_penalty)
+        num_beams: int | None = None,
+    ) -> ArgumentMiningOutput:
+        words, moves = self.score_words(input_ids, attention_mask, word_starts, word_ends, spans, word_places)
+        if spans is None:
+            spans, boundaries = decode_spans(moves, (word_starts >= 0).sum(dim=1), self.config.span_penalty)
+        else:
+            boundaries = (spans[..., 0] >= 0).float()
+        types, links = self.score_spans(words, spans, word_places)
+        return ArgumentMiningOutput(spans=spans, boundary_scores=boundaries, type_scores=types, link_scores=links)
+
+    def score_words(
+        self,
+        input_ids: Tensor,
+        attention_mask: Tensor,
+        word_starts: Tensor,
+        word_ends: Tensor,
+        spans: Tensor | None = None,
+        word_places: Tensor | None = None,
+    ) -> tuple[Tensor, Any]:
+        """The parsers' word features side by side, and, unless `spans` are given, the segmenter's moves."""
+        if spans is None and not self.config.finds_spans:
+            raise ValueError("This model has no segmenter, so it needs given spans.")
+        words, moves = [], []
+        for parser in self.parsers():
+            words.append(parser.encode_words(input_ids, attention_mask, word_starts, word_ends, spans, word_places))
+            if spans is None:
+                moves.append(parser.segmenter(words[-1], (word_starts >= 0).sum(dim=1)))
+        return torch.cat(words, dim=-1), _mean(moves) if moves else None
+
+    def score_spans(self, words: Tensor, spans: Tensor, word_places: Tensor | None = None) -> tuple[Tensor, Tensor]:
+        """Probabilities of types, (batch, spans, types), and of links, (batch, source, target, labels)."""
+        parsers, found = self.parsers(), []
+        for parser, own in zip(parsers, words.split([parser.word_size for parser in parsers], dim=-1), strict=True):
+            types, edges, labels = parser.span_logits(own, spans, word_places)
+            edges = edge_probabilities(edges, spans, compete=parser.config.target_competition)
+            found.append((types.softmax(dim=-1), edges, labels.softmax(dim=-1)))
+        types, edges, labels = map(_mean, zip(*found, strict=True))
+        return types * (spans[..., :1] >= 0), edges.unsqueeze(-1) * labels
 
 
 class BiaffineForArgumentMining(_BiaffineModel):
@@ -68,6 +95,7 @@ class BiaffineForArgumentMining(_BiaffineModel):
             self.layer_mix = LayerMix(config.text_config.num_hidden_layers + 1)
         if config.word_features == "embeddings":
             size = self.backbone.get_input_embeddings().embedding_dim
+        self.word_size = size
         if config.paragraphs_in_context:
             self.places = nn.Linear(_PLACE_FLAGS, size, bias=False)
         if config.segmenter:
@@ -102,34 +130,34 @@ class BiaffineForArgumentMining(_BiaffineModel):
         else:
             super()._init_weights(module)
 
-    def forward(
+    def forward(  # type: ignore[override]
         self,
         input_ids: Tensor,
         attention_mask: Tensor,
         word_starts: Tensor,
         word_ends: Tensor,
-        spans: Tensor,
+        spans: Tensor | None = None,
         span_labels: Tensor | None = None,
         links: Tensor | None = None,
         word_places: Tensor | None = None,
-    ) -> BiaffineOutput:
-        """Scores for the given `spans`, and with gold `span_labels` and `links` the joint loss (section 4.3)."""
-        words = self.encode_words(input_ids, attention_mask, word_starts, word_ends, spans, word_places)
-        scores = self.score_spans(words, spans, word_places)
-        if span_labels is None or links is None:
-            return scores
+    ) -> ArgumentMiningOutput:
+        """Scores, or, given gold `spans`, `span_labels` and `links`, the joint loss (section 4.3)."""
+        if spans is None or span_labels is None or links is None:
+            return self.score(input_ids, attention_mask, word_starts, word_ends, spans, word_places)
 
+        words = self.encode_words(input_ids, attention_mask, word_starts, word_ends, spans, word_places)
+        types, edges, labels = self.span_logits(words, spans, word_places)
         is_span, is_link = span_labels >= 0, links >= 0
         sums = {
-            "edge": edge_loss(scores.edge_logits, spans, is_link, compete=self.config.target_competition),
-            "label": nn.functional.cross_entropy(scores.label_logits[is_link], links[is_link], reduction="sum"),
-            "type": nn.functional.cross_entropy(scores.type_logits[is_span], span_labels[is_span], reduction="sum"),
+            "edge": edge_loss(edges, spans, is_link, compete=self.config.target_competition),
+            "label": nn.functional.cross_entropy(labels[is_link], links[is_link], reduction="sum"),
+            "type": nn.functional.cross_entropy(types[is_span], span_labels[is_span], reduction="sum"),
         }
         if self.config.segmenter:
             word_counts = (word_starts >= 0).sum(dim=1)
             sums["segmenter"] = segmentation_loss(self.segmenter(words, word_counts), word_counts, spans)
         loss = self.weigh_losses(sums, self.count_targets({"span_labels": span_labels}))
-        return BiaffineOutput(loss=loss, loss_sums=sums, **scores)
+        return ArgumentMiningOutput(loss=loss, loss_sums=sums)
 
     def encode_words(
         self,
@@ -154,7 +182,8 @@ class BiaffineForArgumentMining(_BiaffineModel):
             words = words + self.places(word_places.float())
         return nn.functional.dropout(words, self.config.input_dropout, self.training)
 
-    def score_spans(self, words: Tensor, spans: Tensor, word_places: Tensor | None = None) -> BiaffineOutput:
+    def span_logits(self, words: Tensor, spans: Tensor, word_places: Tensor | None = None) -> tuple[Tensor, ...]:
+        """Logits for types (batch, spans, types), edges (batch, source, target) and their labels (..., labels)."""
         # The heads are small, and a CPU's LSTM is no faster in bfloat16.
         with torch.autocast(words.device.type, enabled=False):
             words = self._run_shared_lstm(words, spans)
@@ -172,7 +201,7 @@ class BiaffineForArgumentMining(_BiaffineModel):
         edges = edges.squeeze(-1)
         if word_places is not None:
             edges = within_paragraphs(edges, spans, word_places)
-        return BiaffineOutput(type_logits=type_logits, edge_logits=edges, label_logits=labels)
+        return type_logits, edges, labels
 
     @torch.no_grad()
     def span_attention(
@@ -264,8 +293,12 @@ class BiaffineEnsembleForArgumentMining(_BiaffineModel):
         self.members = nn.ModuleList(members or map(BiaffineForArgumentMining, config.member_configs()))
         self.post_init()
 
-    def parsers(self) -> list[nn.Module]:
+    def parsers(self) -> list[Any]:
         return list(self.members)
+
+
+def _mean(tensors: Sequence[Tensor]) -> Tensor:
+    return torch.stack(list(tensors)).mean(dim=0)
 
 
 BiaffineForArgumentMining.register_for_auto_class("AutoModel")

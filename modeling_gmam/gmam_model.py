@@ -35,10 +35,11 @@ from .gmam_tuples import (
     TUPLE_LENGTH,
     Hypothesis,
     PointerLayout,
+    as_scores,
     make_targets,
     read_graph,
 )
-from .graphs import Graph, Span
+from .graphs import Span
 from .layers import mlp, pool_words, take
 from .segmenter import decode_spans, segmentation_loss
 
@@ -91,7 +92,7 @@ class GMAMForArgumentMining(ArgumentMiningModel, GenerationMixin):
 
     def forward(
         self,
-        input_ids: Tensor | None = None,
+        input_ids: Any = None,
         attention_mask: Any = None,
         word_starts: Any = None,
         word_ends: Any = None,
@@ -103,8 +104,10 @@ class GMAMForArgumentMining(ArgumentMiningModel, GenerationMixin):
         cache: EncoderDecoderCache | None = None,
         use_cache: bool = False,
         return_dict: bool = True,
-    ) -> GMAMOutput:
-        """Logits for `decoder_input_ids`, or, given gold `spans`, `span_labels` and `links`, the losses too."""
+    ) -> ArgumentMiningOutput:
+        """Scores; or logits for `decoder_input_ids`; or, given gold `spans`, `span_labels` and `links`, losses too."""
+        if links is None and decoder_input_ids is None:
+            return self.score(input_ids, attention_mask, word_starts, word_ends, spans)
         encoding = encoder_outputs or self.encode(input_ids, attention_mask, word_starts)
         if links is not None:
             targets = make_targets(self.layout, spans, span_labels, links, self.config.tuple_order)
@@ -207,18 +210,20 @@ class GMAMForArgumentMining(ArgumentMiningModel, GenerationMixin):
             best = beam_search(decoder, constraints, beams, settings.length_penalty or 0.0)
         return list(zip(best, guides, strict=True))
 
-    def propose(
+    def score(
         self,
         input_ids: Tensor,
         attention_mask: Tensor,
         word_starts: Tensor,
         word_ends: Tensor,
-        spans: Tensor | None,
-        num_beams: int | None,
+        spans: Tensor | None = None,
         word_places: Tensor | None = None,
-    ) -> list[Graph]:
+        num_beams: int | None = None,
+    ) -> ArgumentMiningOutput:
         found = self.search(input_ids, attention_mask, word_starts, word_ends, spans, num_beams)
-        return [read_graph(self.layout, *best, guide, retype=not self.config.tagger) for best, guide in found]
+        graphs = [read_graph(self.layout, *best, guide, retype=not self.config.tagger) for best, guide in found]
+        scores = as_scores(self.layout, graphs)._asdict()
+        return ArgumentMiningOutput(**{name: torch.from_numpy(array).to(self.device) for name, array in scores.items()})
 
     def count_targets(self, batch: Mapping[str, Tensor]) -> dict[str, Tensor]:
         targets = make_targets(
@@ -266,7 +271,7 @@ class GMAMForArgumentMining(ArgumentMiningModel, GenerationMixin):
             moves = self.tagger.segmenter(words, word_counts)
             spans, boundaries = decode_spans(moves, word_counts, self.config.span_penalty)
         else:
-            boundaries = [[1.0] * count for count in (spans[..., 0] >= 0).sum(dim=1).tolist()]
+            boundaries = (spans[..., 0] >= 0).float()
         if self.config.tagger:
             logits = self.tagger.classify(words, spans)
         else:
@@ -274,9 +279,9 @@ class GMAMForArgumentMining(ArgumentMiningModel, GenerationMixin):
         chances, labels = logits.softmax(dim=-1).max(dim=-1)
         pairs = self.link_prior(words, spans) if self.config.link_prior else None
         guide = Guide.from_spans(self.layout, spans, labels, width, pairs)
+        rows = zip(*(column.tolist() for column in (*spans.unbind(dim=-1), labels, boundaries, chances)), strict=True)
         return ConstrainedPointerLogitsProcessor(self.layout, self.config, word_counts, width, guide), [
-            list(map(Span, *spans[row].T.tolist(), labels[row].tolist(), boundaries[row], chances[row].tolist()))
-            for row in range(len(spans))
+            [span for span in map(Span, *row) if span.first >= 0] for row in rows
         ]
 
     def _ask_types(self, decoder: LeanDecoder, spans: Tensor) -> Tensor:

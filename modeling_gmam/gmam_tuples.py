@@ -8,10 +8,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+import numpy as np
 import torch
 from torch import Tensor
 
-from .graphs import Graph, Link, Span
+from .graphs import Graph, Link, Scores, Span
 
 BOS, PAD, EOS, NONE = range(4)  # the first three keep BART's ids, which `generate` expects
 TUPLE_LENGTH = 7
@@ -145,6 +146,20 @@ def read_graph(
         if ends[0] != ends[1]:
             links.setdefault(ends, Link(*ends, label, chance))
     return Graph(spans, sorted(links.values()))
+
+
+def as_scores(layout: PointerLayout, graphs: Sequence[Graph]) -> Scores:
+    """A padded batch of what `read_graph` gave. The search knows only the chances of the labels that it wrote."""
+    shape = len(graphs), max(1, *(len(graph.spans) for graph in graphs))
+    tails = (), (layout.type_count,), (shape[1], layout.relation_count)
+    scores = Scores(np.full((*shape, 2), -1), *(np.zeros(shape + tail, dtype=np.float32) for tail in tails))
+    for row, graph in enumerate(graphs):
+        for index, span in enumerate(graph.spans):
+            scores.spans[row, index], scores.boundary_scores[row, index] = span[:2], span.boundary_score
+            scores.type_scores[row, index, span.label] = span.label_score
+        for link in graph.links:
+            scores.link_scores[row, link.source, link.target, link.label] = link.pair_score
+    return scores
 
 
 def _read_span(layout: PointerLayout, pointers: list[int], chances: list[float], slot: int) -> Span:

@@ -1,14 +1,28 @@
-"""What both models predict: scored spans and links over word positions."""
+"""What either model scores, and the graph that is decoded from that."""
 
-import math
-from collections.abc import Sequence
 from typing import NamedTuple
 
-_EPSILON = 1e-6
+import numpy as np
+
+
+class Scores(NamedTuple):
+    """A window's uncalibrated probabilities, or with a further axis a padded batch's. What can't be is 0."""
+
+    spans: np.ndarray  # (spans, 2): the first and last word
+    boundary_scores: np.ndarray  # (spans,)
+    type_scores: np.ndarray  # (spans, types), given the boundaries
+    link_scores: np.ndarray  # (source, target, labels), given both spans
+
+    def rows(self) -> list["Scores"]:
+        """A batch's windows without their padding. They are copies, so that keeping one doesn't keep the batch."""
+        return [
+            Scores(spans[real], boundaries[real], types[real], links[real][:, real])
+            for spans, boundaries, types, links, real in zip(*self, self.spans[..., 0] >= 0, strict=True)
+        ]
 
 
 class Span(NamedTuple):
-    first: int  # word positions, both included
+    first: int  # positions, both included
     last: int
     label: int
     boundary_score: float
@@ -30,16 +44,3 @@ class Link(NamedTuple):
 class Graph(NamedTuple):
     spans: list[Span]
     links: list[Link]
-
-
-def logit(probability: float) -> float:
-    clipped = min(max(probability, _EPSILON), 1 - _EPSILON)
-    return math.log(clipped / (1 - clipped))
-
-
-def calibrate(probability: float, parameters: Sequence[float] | None) -> float:
-    """Platt scaling, by a slope and an offset on the logit."""
-    if parameters is None:
-        return probability
-    slope, offset = parameters
-    return (1 + math.tanh((slope * logit(probability) + offset) / 2)) / 2

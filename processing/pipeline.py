@@ -4,6 +4,7 @@ import os
 from array import array
 from collections import OrderedDict
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import torch
@@ -13,13 +14,23 @@ from .batching import BATCH_TOKENS_CPU, batches_by_length
 from .documents import Document, InputError, from_row, make_document
 from .windows import Window
 
-# Bounds on memory: what is read ahead to sort by length, and the graphs kept for exact copies.
+# Bounds on memory: what is read ahead to sort by length, and the scores kept for exact copies.
 _LOOK_AHEAD_TOKENS = 16_384
 _LOOK_AHEAD_TEXTS = 1024
 _CACHED_WINDOWS = 4096
 _PADDED_BATCH_TOKENS = 16_384
 
-Encoded = tuple[Document, list[Window]]
+_OPTIONS_BY_STEP = ("given_spans", "num_beams", "threshold")  # of preprocess, forward and postprocess
+
+
+@dataclass
+class Encoded:
+    """A document on its way: `preprocess` gives it windows, and `forward` the model's scores for each."""
+
+    document: Document
+    windows: list[Window]
+    given_spans: bool
+    scores: list[Any] = field(default_factory=list)
 
 
 class ArgumentMiningPipeline(Pipeline):
@@ -61,28 +72,25 @@ class ArgumentMiningPipeline(Pipeline):
         **options: Any,
     ) -> Iterator[Document]:
         """Predict lazily, in input order and bounded memory. With `on_error`, a bad input costs only itself."""
-        options = {**self._forward_params, **self._sanitize_parameters(**options)[1]}
-        given_spans = options.get("given_spans", False)
-        if not (given_spans or self.model.config.finds_spans):
-            raise InputError("This model only types and links spans that it is given: use --given-spans.")
+        before, during, after = self._sanitize_parameters(**options)
+        self._check_given_spans(**before)
         cache: OrderedDict[Any, Any] = OrderedDict()
-        for chunk in _look_ahead(self._encode_all(inputs, given_spans, on_error)):
-            windows = [window for _, found in chunk for window in found]
-            graphs = iter(self._predict_once_each(windows, cache, batch_size or self._batch_size, options))
-            for document, found in chunk:
-                yield self.postprocess((document, found, [next(graphs) for _ in found]), given_spans=given_spans)
+        for chunk in _look_ahead(self._encode_all(inputs, on_error, **before)):
+            for scored in self._score_once_each(chunk, cache, batch_size, **during):
+                yield self.postprocess(scored, **after)
 
-    def _sanitize_parameters(self, **options: Any) -> tuple[dict[str, Any], dict[str, Any], dict[str, Any]]:
-        if unknown := options.keys() - {"threshold", "given_spans", "num_beams"}:
+    def _sanitize_parameters(self, **options: Any) -> Any:
+        if unknown := options.keys() - _OPTIONS_BY_STEP:
             raise TypeError(f"Unknown options: {', '.join(sorted(unknown))}.")
         options = {name: value for name, value in options.items() if value is not None}
         if not 0 <= options.get("threshold", 0) <= 1:
             raise InputError(f"The threshold must lie between 0 and 1, not {options['threshold']}.")
         if options.get("num_beams", 1) < 1:
             raise InputError(f"The number of beams must be 1 or more, not {options['num_beams']}.")
-        return {}, options, {}
+        return tuple({name: options[name]} if name in options else {} for name in _OPTIONS_BY_STEP)
 
-    def preprocess(self, item: Any, place: str = "input", given_spans: bool = False) -> Encoded:  # type: ignore[override]
+    def preprocess(self, item: Any, place: str = "input", given_spans: bool | None = None) -> Encoded:  # type: ignore[override]
+        given_spans = self._check_given_spans(given_spans)
         record = dict(item) if isinstance(item, Mapping) else {"text": item}
         if record.get("id") is not None:
             place = f"document {record['id']}"
@@ -92,23 +100,22 @@ class ArgumentMiningPipeline(Pipeline):
             record.update(components=[], relations=[])
         document = make_document(record, place)
         try:
-            return document, self.processor.encode(document, given_spans=given_spans)
+            return Encoded(document, self.processor.encode(document, given_spans=given_spans), given_spans)
         except InputError as error:
             raise InputError(f"{place}: {error}") from None
 
-    def _forward(self, windows: list[Window], given_spans: bool = False, **options: Any) -> list[Any]:  # type: ignore[override]
-        batch = self.processor.collate(windows, spans=given_spans)
-        with torch.inference_mode():
-            return self.model.predict(**self._ensure_tensor_on_device(batch, self.model.device), **options)
+    def _forward(self, encoded: Encoded, num_beams: int | None = None) -> Encoded:  # type: ignore[override]
+        return self._score_once_each([encoded], OrderedDict(), None, num_beams)[0]
 
-    def postprocess(self, predicted: tuple[Document, list[Window], list[Any]], given_spans: bool = False) -> Document:  # type: ignore[override]
-        config = self.model.config
-        return self.processor.make_document(
-            *predicted,
-            given_spans=given_spans,
-            forest=config.graph_shape == "forest",
-            component_threshold=config.component_threshold,
-        )
+    def postprocess(self, scored: Encoded, threshold: float | None = None) -> Document:  # type: ignore[override]
+        if threshold is None:
+            threshold = self._postprocess_params.get("threshold")
+        locations = [
+            window.locate(scores.spans.tolist(), scored.document["components"])
+            for window, scores in zip(scored.windows, scored.scores, strict=True)
+        ]
+        graph = self.model.decode(scored.scores, locations, given_spans=scored.given_spans, threshold=threshold)
+        return self.processor.make_document(scored.document, scored.windows, graph)
 
     def save_pretrained(self, save_directory: str | os.PathLike[str], **kwargs: Any) -> None:
         self.model.save_pretrained(save_directory, **kwargs)
@@ -118,49 +125,57 @@ class ArgumentMiningPipeline(Pipeline):
         """A new repository is private unless `private` is False."""
         return super().push_to_hub(repo_id, private=private is not False, **kwargs)
 
+    def _check_given_spans(self, given_spans: bool | None = None) -> bool:
+        if given_spans is None:
+            given_spans = self._preprocess_params.get("given_spans", False)
+        if not (given_spans or self.model.config.finds_spans):
+            raise InputError("This model finds no spans. Give it components, with the option for given spans.")
+        return given_spans
+
     def _encode_all(
-        self, inputs: Iterable[Any], given_spans: bool, on_error: Callable[[InputError], None] | None
+        self, inputs: Iterable[Any], on_error: Callable[[InputError], None] | None, given_spans: bool | None = None
     ) -> Iterator[Encoded]:
         for index, item in enumerate(inputs):
             try:
-                document, windows = self.preprocess(item, f"input {index}", given_spans)
+                encoded = self.preprocess(item, f"input {index}", given_spans)
             except InputError as error:
                 if on_error is None:
                     raise
                 on_error(error)
             else:
-                yield {"id": str(index)} | document, windows
+                yield replace(encoded, document={"id": str(index)} | encoded.document)
 
-    def _predict_once_each(
-        self,
-        windows: list[Window],
-        cache: OrderedDict[Any, Any],
-        batch_size: int | None,
-        options: dict[str, Any],
-    ) -> list[Any]:
+    def _score_once_each(
+        self, chunk: list[Encoded], cache: OrderedDict[Any, Any], batch_size: int | None, num_beams: int | None = None
+    ) -> list[Encoded]:
+        windows = [window for encoded in chunk for window in encoded.windows]
         keys = [(array("I", w.input_ids + w.word_starts).tobytes(), tuple(w.spans), *w.places) for w in windows]
         unseen = list({key: window for key, window in zip(keys, windows, strict=True) if key not in cache}.items())
         lengths = [len(window.input_ids) for _, window in unseen]
         max_tokens = BATCH_TOKENS_CPU if self.model.device.type == "cpu" else _PADDED_BATCH_TOKENS
+        num_beams = num_beams or self._forward_params.get("num_beams")
         for batch in batches_by_length(lengths, max_tokens, _PADDED_BATCH_TOKENS):
-            step = batch_size or len(batch)
+            step = batch_size or self._batch_size or len(batch)
             for part in (batch[start : start + step] for start in range(0, len(batch), step)):
-                graphs = self._forward([unseen[index][1] for index in part], **options)
-                cache.update(zip((unseen[index][0] for index in part), graphs, strict=True))
-        graphs = [cache[key] for key in keys]
+                inputs = self.processor.collate([unseen[index][1] for index in part], spans=chunk[0].given_spans)
+                with torch.inference_mode():
+                    inputs = {name: tensor.to(self.model.device) for name, tensor in inputs.items()}
+                    found = self.model.score_windows(**inputs, num_beams=num_beams)
+                cache.update(zip((unseen[index][0] for index in part), found, strict=True))
+        scores = iter([cache[key] for key in keys])
         for key in keys:
             cache.move_to_end(key)
         while len(cache) > _CACHED_WINDOWS:
             cache.popitem(last=False)
-        return graphs
+        return [replace(encoded, scores=[next(scores) for _ in encoded.windows]) for encoded in chunk]
 
 
-def _look_ahead(encoded: Iterator[Encoded]) -> Iterator[list[Encoded]]:
+def _look_ahead(documents: Iterator[Encoded]) -> Iterator[list[Encoded]]:
     chunk: list[Encoded] = []
     tokens = 0
-    for document, windows in encoded:
-        chunk.append((document, windows))
-        tokens += sum(len(window.input_ids) for window in windows)
+    for encoded in documents:
+        chunk.append(encoded)
+        tokens += sum(len(window.input_ids) for window in encoded.windows)
         if tokens >= _LOOK_AHEAD_TOKENS or len(chunk) >= _LOOK_AHEAD_TEXTS:
             yield chunk
             chunk, tokens = [], 0

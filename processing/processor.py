@@ -1,19 +1,20 @@
-"""The processor: documents to tensors, and a model's spans and links back to documents."""
+"""The processor: documents to arrays, and a decoded graph back to a document. It needs no torch."""
 
 from collections import Counter
 from collections.abc import Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-import torch
+import numpy as np
 from transformers import BatchFeature, PreTrainedTokenizerBase, ProcessorMixin
 
 from .alignment import OVERLAPPING, WORDLESS, place_components, place_labels
 from .documents import Document, InputError, check_text
-from .joining import join_graphs
-from .pipeline import ArgumentMiningPipeline  # noqa: F401 (the import ships its file with saved models)
-from .places import IN_CONTEXT, UNITS, find_places, split_paragraphs
+from .places import IN_CONTEXT, UNITS, Place, find_places, split_paragraphs
 from .windows import Window, make_windows
 from .words import Word, split_words
+
+if TYPE_CHECKING:
+    from .pipeline import ArgumentMiningPipeline  # noqa: F401 (this line ships its file with saved models)
 
 _SCORE_DIGITS = 4
 
@@ -59,12 +60,25 @@ class ArgumentMiningProcessor(ProcessorMixin):
         self._prefix = probe["input_ids"][: special.index(0)]
         self._suffix = probe["input_ids"][len(special) - special[::-1].index(0) :]
 
-    def __call__(self, text: str | Sequence[str]) -> BatchFeature:  # type: ignore[override]
-        """Tensors for a model's `forward`, `generate` or `predict`, a row for each text."""
-        windows = [self.encode({"text": one}) for one in ([text] if isinstance(text, str) else text)]
-        if any(len(found) != 1 for found in windows):
-            raise InputError("Each text must make exactly one window. The pipeline takes texts of any length.")
-        return BatchFeature(self.collate([found[0] for found in windows]))
+    def __call__(  # type: ignore[override]
+        self,
+        text: str | Sequence[str],
+        *,
+        return_tensors: str = "pt",
+        padding: bool | str = True,
+        truncation: bool = False,
+    ) -> BatchFeature:
+        """Tensors for a model's `forward`, `generate` or `predict`: a row for each text, padded to the longest.
+
+        With `truncation`, a text that needs several windows gives its first.
+        """
+        if padding == "max_length":
+            raise InputError("Rows are padded to the longest of their batch. Pass padding=True.")
+        blank = Window([*self._prefix, *self._suffix], [], [], [])
+        windows = [self.encode({"text": one}) or [blank] for one in ([text] if isinstance(text, str) else text)]
+        if not truncation and any(len(found) > 1 for found in windows):
+            raise InputError("A text needs several windows. Use the pipeline, or truncation=True for the first alone.")
+        return BatchFeature(self.collate([found[0] for found in windows], return_tensors=return_tensors))
 
     def encode(self, document: Document, *, given_spans: bool = False) -> list[Window]:
         """A text's windows: none for a blank text. With `given_spans`, they carry its components."""
@@ -84,8 +98,8 @@ class ArgumentMiningProcessor(ProcessorMixin):
         return windows, problems + place_labels(document, windows, component_ids, relation_ids)
 
     def collate(
-        self, windows: Sequence[Window], *, spans: bool = False, labels: bool = False
-    ) -> dict[str, torch.Tensor]:
+        self, windows: Sequence[Window], *, spans: bool = False, labels: bool = False, return_tensors: str = "pt"
+    ) -> dict[str, Any]:
         """Pad windows into a batch. Everything but `input_ids` and its mask is padded with -1.
 
         `word_starts` and `word_ends` are (batch, words). `spans` is (batch, spans, 2), with each span's first
@@ -99,46 +113,36 @@ class ArgumentMiningProcessor(ProcessorMixin):
             "word_ends": _pad([window.word_ends for window in windows], -1),
         }
         if self.unit == IN_CONTEXT:
-            places = [torch.tensor(window.places, dtype=torch.long) for window in windows]
-            batch["word_places"] = torch.nn.utils.rnn.pad_sequence(places, batch_first=True)
+            batch["word_places"] = np.zeros((*batch["word_starts"].shape, len(Place._fields)), dtype=np.int64)
+            for row, window in enumerate(windows):
+                batch["word_places"][row, : len(window.places)] = window.places or 0
         if spans or labels:
             edges = [_pad([[span[side] for span in window.spans] for window in windows], -1) for side in (0, 1)]
-            batch["spans"] = torch.stack(edges, dim=-1)
+            batch["spans"] = np.stack(edges, axis=-1)
         if labels:
             batch["span_labels"] = _pad([window.span_labels for window in windows], -1)
-            batch["links"] = torch.full((*batch["span_labels"].shape, batch["spans"].shape[1]), -1)
+            batch["links"] = np.full((*batch["span_labels"].shape, batch["spans"].shape[1]), -1, dtype=np.int64)
             for row, window in enumerate(windows):
                 for source, target, label in window.links:
                     batch["links"][row, source, target] = label
-        return batch
+        return BatchFeature(batch, tensor_type=return_tensors).data
 
-    def make_document(
-        self,
-        document: Document,
-        windows: Sequence[Window],
-        graphs: Sequence[Any],
-        *,
-        given_spans: bool = False,
-        forest: bool = False,
-        component_threshold: float = 0.0,
-    ) -> Document:
-        """`document` with the graph that a model predicted for its windows."""
-        spans, links = join_graphs(
-            document, windows, graphs, given_spans=given_spans, forest=forest, component_threshold=component_threshold
-        )
+    def make_document(self, document: Document, windows: Sequence[Window], graph: Any) -> Document:
+        """`document` with a graph over its characters. A component that it had there keeps its attributes."""
+        own = {component["start"]: component.get("attributes", {}) for component in document["components"]}
         result: Document = {key: document[key] for key in ("id", "text") if key in document}
         result["components"] = []
-        for span in spans:
+        for span in graph.spans:
             kind = self.component_types[span.label]
-            component = {"start": span.start, "end": span.end, "label": kind["label"]}
-            component.update(text=document["text"][span.start : span.end], score=round(span.score, _SCORE_DIGITS))
-            given = {} if span.given_index is None else document["components"][span.given_index]
-            if attributes := {**given.get("attributes", {}), **kind.get("attributes", {})}:
+            component = {"start": span.first, "end": span.last + 1, "label": kind["label"]}
+            component.update(text=document["text"][span.first : span.last + 1], score=round(span.score, _SCORE_DIGITS))
+            if attributes := own.get(span.first, {}) | kind.get("attributes", {}):
                 component["attributes"] = attributes
             result["components"].append(component)
         result["relations"] = [
-            link._asdict() | {"label": self.relation_labels[link.label], "score": round(link.score, _SCORE_DIGITS)}
-            for link in links
+            {"source": link.source, "target": link.target, "label": self.relation_labels[link.label]}
+            | {"score": round(link.score, _SCORE_DIGITS)}
+            for link in graph.links
         ]
         flags = [flag for flag in document.get("flags", []) if flag != "windowed"]
         if any(window.cut_after for window in windows):
@@ -181,9 +185,9 @@ def component_type(component: dict[str, Any], learned_attributes: set[str]) -> d
     return {"label": component["label"], **({"attributes": learned} if learned else {})}
 
 
-def _pad(rows: Sequence[Sequence[int]], value: int) -> torch.Tensor:
+def _pad(rows: Sequence[Sequence[int]], value: int) -> np.ndarray:
     width = max(1, *map(len, rows))
-    return torch.tensor([[*row, *[value] * (width - len(row))] for row in rows])
+    return np.array([[*row, *[value] * (width - len(row))] for row in rows], dtype=np.int64)
 
 
 ArgumentMiningProcessor.register_for_auto_class("AutoProcessor")

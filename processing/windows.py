@@ -1,8 +1,10 @@
 """Cuts a text's words into the stretches that a model reads at once."""
 
+import math
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from typing import Any
 
 from .places import Place
 from .words import Word
@@ -31,6 +33,21 @@ class Window:
         """Whether no paragraph opens between two of its spans, where that matters."""
         low, high = sorted(self.spans[index][0] for index in (source, target))
         return not any(place.opens_paragraph for place in self.places[low + 1 : high + 1])
+
+    def locate(self, spans: Sequence[Sequence[int]], given: Sequence[Any] = ()) -> list[tuple[int, int, float]]:
+        """Each span's first and last character in the text, and the words between it and the nearer cut edge.
+
+        With the document's `given` components, the spans are this window's own, and take their exact offsets.
+        """
+        located = []
+        for position, (first, last) in enumerate(spans):
+            start, end = self.words[first].start, self.words[last].end
+            if given:
+                start, end = (given[self.span_components[position]][key] for key in ("start", "end"))
+            before = first if self.cut_before else math.inf
+            after = len(self.words) - 1 - last if self.cut_after else math.inf
+            located.append((start, end - 1, min(before, after)))
+        return located
 
 
 def make_windows(

@@ -4,11 +4,12 @@ import itertools
 from collections.abc import Sequence
 from typing import Any
 
+import numpy as np
 import torch
 
 from gmam.scoring.given_spans import score_given_spans
 from gmam.scoring.scorers import score
-from modeling_gmam.graphs import logit
+from modeling_gmam.decoding import logit, read_scores
 from processing.batching import BATCH_TOKENS_CPU, batches_by_length
 from processing.documents import Document
 
@@ -114,9 +115,8 @@ def _fit_calibration(pipeline: Any, documents: Sequence[Document]) -> dict[str, 
     for indices in batches_by_length([len(window.input_ids) for window in windows], BATCH_TOKENS_CPU):
         batch = [windows[index] for index in indices]
         tensors = {name: value.to(model.device) for name, value in processor.collate(batch, spans=given).items()}
-        with torch.inference_mode():
-            graphs = model.propose(**{"spans": None, **tensors}, num_beams=None)
-        for window, graph in zip(batch, graphs, strict=True):
+        for window, scores in zip(batch, model.score_windows(**tensors), strict=True):
+            graph = read_scores(scores, {}, 0.0, given_spans=given)
             positions, right = {span: position for position, span in enumerate(window.spans)}, {}
             for index, span in enumerate(graph.spans):
                 position = positions.get((span.first, span.last))
@@ -135,7 +135,7 @@ def _fit_calibration(pipeline: Any, documents: Sequence[Document]) -> dict[str, 
 
 def fit_platt(cases: Sequence[tuple[float, bool]]) -> list[float]:
     """The slope and offset that best turn probabilities into chances, held near 1 and 0 when cases are few."""
-    logits = torch.tensor([logit(probability) for probability, _ in cases], dtype=torch.float64)
+    logits = torch.from_numpy(logit(np.array([probability for probability, _ in cases])))
     outcomes = torch.tensor([float(right) for _, right in cases], dtype=torch.float64)
     parameters = torch.zeros(2, dtype=torch.float64, requires_grad=True)  # the slope's logarithm, and the offset
     optimizer = torch.optim.LBFGS([parameters], max_iter=100, line_search_fn="strong_wolfe")

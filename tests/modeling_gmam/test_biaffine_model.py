@@ -46,7 +46,8 @@ def test_in_the_papers_setting_a_span_is_read_without_its_context():
     ]
     for settings, is_alone in ((PAPER, True), ({}, False)):
         model = tiny.model("biaffine", **settings)
-        assert torch.allclose(*(model(**batch).type_logits for batch in batches), atol=1e-5) == is_alone
+        scores = [model(**batch | {"links": None}).type_scores for batch in batches]
+        assert torch.allclose(*scores, atol=1e-5) == is_alone
 
 
 def test_every_head_weight_gets_a_gradient_under_recurrent_dropout():
@@ -60,7 +61,7 @@ def test_an_ensemble_averages_scores_before_decoding():
     members = [tiny.model("biaffine", seed=seed) for seed in range(2)]
     batch = tiny.gold_batch(tiny.corpus()[:1])
     del batch["span_labels"], batch["links"]
-    expected = sum(member(**batch).type_logits.softmax(dim=-1) for member in members)[0].amax(dim=-1) / 2
+    expected = sum(member(**batch).type_scores for member in members)[0].amax(dim=-1) / 2
     graph = members[0].average_with(members[1:]).predict(**batch)[0]
     assert [span.label_score for span in graph.spans] == pytest.approx(expected.tolist())
 

@@ -7,8 +7,9 @@ import torch
 
 from modeling_gmam import packed_bart
 from modeling_gmam.biaffine_layers import Biaffine
-from modeling_gmam.forest import best_forest
-from modeling_gmam.segmenter import BEGIN, CONTINUE, END, SKIP, SPLIT, decode_spans, segmentation_loss
+from modeling_gmam.decoding_forest import best_forest
+from modeling_gmam.decoding_spans import BEGIN, CONTINUE, END, SKIP, SPLIT
+from modeling_gmam.segmenter import decode_spans, segmentation_loss
 from tests import tiny
 
 MOVES = {
@@ -39,7 +40,7 @@ def every_tagging(scores, words):
 @pytest.mark.parametrize("seed", range(6))
 def test_the_segmenter_equals_enumeration(seed, penalty):
     torch.manual_seed(seed)
-    scores, counts = 2 * torch.randn(3, 7, 5), torch.tensor([6, 1, 4])
+    scores, counts = 2 * torch.randn(4, 7, 5), torch.tensor([6, 1, 0, 4])
     spans, probabilities = decode_spans(scores, counts, penalty)
     expected_loss = 0
     for row, words in enumerate(counts.tolist()):
@@ -49,7 +50,7 @@ def test_the_segmenter_equals_enumeration(seed, penalty):
         assert tuple(tuple(span) for span in spans[row].tolist() if span[0] >= 0) == best
         chances = dict(zip(taggings, torch.stack(list(taggings.values())).softmax(dim=0).tolist(), strict=True))
         marginals = [sum(chance for tagging, chance in chances.items() if span in tagging) for span in best]
-        assert probabilities[row] == pytest.approx(marginals, abs=1e-5)
+        assert probabilities[row, : len(best)].tolist() == pytest.approx(marginals, abs=1e-5)
         expected_loss -= plain[best] - torch.stack(list(plain.values())).logsumexp(dim=0)
     assert segmentation_loss(scores, counts, spans).item() == pytest.approx(expected_loss.item(), abs=1e-4)
 

@@ -6,11 +6,20 @@ from transformers import AutoTokenizer
 
 from datasets_scripts.corpora import read_corpus
 from gmam.scoring.scorers import score
-from modeling_gmam.gmam_tuples import PointerLayout, make_targets, read_graph
+from modeling_gmam.base_config import ArgumentMiningConfig
+from modeling_gmam.decoding import decode
+from modeling_gmam.gmam_tuples import PointerLayout, as_scores, make_targets, read_graph
 from modeling_gmam.graphs import Graph, Link, Span
 from processing import alignment
 from processing.processor import ArgumentMiningProcessor
 from tests import tiny
+
+
+def through_decoder(processor, document, windows, graphs, **settings):
+    scores = as_scores(PointerLayout(len(processor.component_types), len(processor.relation_labels)), graphs).rows()
+    locations = [window.locate(own.spans) for window, own in zip(windows, scores, strict=True)]
+    graph = decode(ArgumentMiningConfig(**settings), scores, locations)
+    return processor.make_document(document | {"components": []}, windows, graph)
 
 
 def through_tuples(processor, document):
@@ -21,7 +30,7 @@ def through_tuples(processor, document):
         batch = processor.collate([window], labels=True)
         sequence = make_targets(layout, batch["spans"], batch["span_labels"], batch["links"], "source")[0].tolist()
         graphs.append(read_graph(layout, sequence, [0.0] * len(sequence)))
-    return processor.make_document(document, windows, graphs)
+    return through_decoder(processor, document, windows, graphs)
 
 
 @pytest.mark.parametrize(("name", "settings"), [("cdcp", {}), ("aae", {"unit": "paragraph", "skip_title": True})])
@@ -99,7 +108,7 @@ def test_learned_attributes_are_folded_in_and_out():
     assert through_tuples(processor, document)["components"][0]["attributes"] == {"Stance": "For"}
 
 
-def test_joined_forests_stay_a_forest():
+def test_a_forest_holds_across_windows():
     document = tiny.annotate(*[part for _ in range(12) for part in (("Keep the ferry.", "claim"), " ")])
     processor = tiny.processor(max_length=30)
     windows = processor.encode_gold(document)[0]
@@ -110,13 +119,9 @@ def test_joined_forests_stay_a_forest():
         )
         for window, end in ((window, (len(window.spans) - 1) * (number % 2)) for number, window in enumerate(windows))
     ]
-    counts = {}
-    for forest in (False, True):
-        sources = [
-            link["source"] for link in processor.make_document(document, windows, stars, forest=forest)["relations"]
-        ]
-        counts[forest] = len(sources) - len(set(sources))
-    assert counts[False] > 0 == counts[True]
+    for shape in ("free", "forest"):
+        links = through_decoder(processor, document, windows, stars, graph_shape=shape)["relations"]
+        assert links and (len({link["source"] for link in links}) == len(links)) == (shape == "forest")
 
 
 def test_in_lower_case_capitals_change_nothing_that_the_model_reads():
