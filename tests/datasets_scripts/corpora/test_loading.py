@@ -7,7 +7,8 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
 
-from datasets_scripts.corpora import CORPORA, read_corpus
+from datasets_scripts.corpora import read_corpus
+from datasets_scripts.corpora.loading import PUBLISHED
 from processing.documents import InputError
 
 ANNOTATION = {"prop_labels": ["policy"], "prop_offsets": [[0, 16]], "reasons": [], "evidences": None}
@@ -48,8 +49,8 @@ def publisher(monkeypatch, tmp_path):
     with HTTPServer(("127.0.0.1", 0), Publisher) as server:
         server.requests, server.status, server.body = 0, 200, zipped(FILES)
         url = f"http://127.0.0.1:{server.server_port}/cdcp_acl17.zip"
-        tiny = dataclasses.replace(CORPORA["cdcp"], url=url, sizes={"train": 1, "test": 1})
-        monkeypatch.setitem(CORPORA, "cdcp", tiny)
+        tiny = dataclasses.replace(PUBLISHED["cdcp"], url=url, sizes={"train": 1, "test": 1})
+        monkeypatch.setitem(PUBLISHED, "cdcp", tiny)
         monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
         monkeypatch.setenv("no_proxy", "127.0.0.1")
         monkeypatch.delenv("GMAM_CORPORA", raising=False)
