@@ -8,6 +8,7 @@ from typing import IO, TextIO
 
 from datasets_scripts.files import atomic_path, open_binary_output, open_output
 from datasets_scripts.formats import brat, csv, dot, jsonl, label_studio, parquet, text, xaif_writing, xlsx
+from datasets_scripts.roles import BY_NAME, Roles
 from processing.documents import Document, InputError
 
 
@@ -19,6 +20,7 @@ class Writer:
     to_text: Callable[[Iterable[Document], TextIO], None] | None = None
     to_bytes: Callable[[Iterable[Document], IO[bytes]], None] | None = None
     to_folder: Callable[[Iterable[Document], Path], None] | None = None
+    takes_roles: bool = False
 
 
 WRITERS = {
@@ -31,7 +33,7 @@ WRITERS = {
     "parquet": Writer((".parquet",), to_bytes=parquet.write),
     "dot": Writer((".dot", ".gv"), to_text=dot.write),
     "brat": Writer(to_folder=brat.write),
-    "xaif": Writer((".xaif",), to_text=xaif_writing.write, to_folder=xaif_writing.write_folder),
+    "xaif": Writer((".xaif",), to_text=xaif_writing.write, to_folder=xaif_writing.write_folder, takes_roles=True),
     "label-studio": Writer(to_text=label_studio.write),
 }
 
@@ -57,21 +59,22 @@ def check_target(path: Path | None, format: str) -> None:
         raise InputError(f"{format} is a folder of files. Name a new one with -o.")
 
 
-def write_documents(documents: Iterable[Document], path: Path | None, format: str) -> None:
+def write_documents(documents: Iterable[Document], path: Path | None, format: str, roles: Roles = BY_NAME) -> None:
     """Write to `path`, or to standard output if it is None. A failure leaves `path` as it was."""
     if format not in WRITERS:
         raise InputError(f"{format!r} is not a format to write. Choose from {', '.join(WRITERS)}.")
     writer = WRITERS[format]
+    options = {"roles": roles} if writer.takes_roles else {}
     names_folder = path is not None and (path.is_dir() or not (path.suffix or path.exists()))
     if writer.to_text and not (writer.to_folder and names_folder):
         with open_output(path) as stream:
-            writer.to_text(documents, stream)
+            writer.to_text(documents, stream, **options)
     elif writer.to_folder:
         if path is None or (path.exists() and not path.is_dir()):
             raise InputError(f"{format} is a folder of files. Name a new one with -o.")
         with atomic_path(path) as folder:
             folder.mkdir()
-            writer.to_folder(documents, folder)
+            writer.to_folder(documents, folder, **options)
     elif writer.to_bytes:
         with open_binary_output(path) as binary:
             writer.to_bytes(documents, binary)

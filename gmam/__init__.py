@@ -10,7 +10,8 @@ __version__ = "0.1.0"
 
 _MODELS = "gmam.hub.registry"  # importing it also registers the Auto classes
 _HOMES = {
-    "load": "gmam.hub.loading",
+    "load": "gmam.prediction.predictor",
+    "Roles": "datasets_scripts.roles",
     "train": "gmam.training.run",
     "export": "gmam.hub.export",
     "score": "gmam.scoring.scorers",

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from datasets_scripts import reading, writing
 from datasets_scripts.files import open_output
+from datasets_scripts.roles import BY_NAME, Roles
 from processing.documents import Document
 
 
@@ -30,16 +31,20 @@ def read_documents(
 
 
 def write_documents(
-    documents: Iterable[Document], path: str | os.PathLike[str] | None = None, format: str | None = None
+    documents: Iterable[Document],
+    path: str | os.PathLike[str] | None = None,
+    format: str | None = None,
+    *,
+    roles: Roles = BY_NAME,
 ) -> None:
     """Write whole or not at all, by default to standard output. The format defaults from the extension."""
     target = None if path is None else Path(path)
     format = writing.choose_format(format, target)
     if format != "html":
-        writing.write_documents(documents, target, format)
+        writing.write_documents(documents, target, format, roles)
         return
 
     from gmam.report.view import write_html
 
     with open_output(target) as stream:
-        write_html(documents, stream)
+        write_html(documents, stream, roles)

@@ -16,6 +16,9 @@ class ArgumentMiningConfig(PreTrainedConfig):
         text_config: The config of the pretrained backbone.
         base_model, base_revision: The name that the backbone was loaded by, and its commit if it is on the Hub.
         component_labels, relation_labels: The label names, in the order of the model's outputs.
+        request_labels, objection_labels: Which components are requests, and which links object. With no request
+            labels, a request is whatever is argued for. None leaves it to the labels' names.
+        languages: The ISO 639 codes of the languages that the model knows. None is English.
         graph_shape: `free`, or `forest` for at most one target a component and no cycles.
         link_threshold, given_spans_threshold: The least score of a link, end to end and with spans given.
         component_threshold: The least score of a component that the model found. Half the component F1 gives the
@@ -32,6 +35,9 @@ class ArgumentMiningConfig(PreTrainedConfig):
     base_revision: str | None = None
     component_labels: list[str] = field(default_factory=lambda: ["claim", "premise"])
     relation_labels: list[str] = field(default_factory=lambda: ["supports", "attacks"])
+    request_labels: list[str] | None = None
+    objection_labels: list[str] | None = None
+    languages: list[str] | None = None
     graph_shape: str = "free"
     link_threshold: float = 0.0
     given_spans_threshold: float = 0.0

@@ -11,7 +11,7 @@ from datasets_scripts.annotations import text_to_annotate
 from datasets_scripts.file_names import name_files
 from datasets_scripts.formats.jsonl import to_line, write_list
 from datasets_scripts.formats.xaif import LINK_LABELS, highlight
-from datasets_scripts.roles import is_objection
+from datasets_scripts.roles import BY_NAME, Roles
 from processing.documents import Document
 
 # OVA3 knows a speaker by two names, and lays propositions out to the left of their locutions.
@@ -21,9 +21,9 @@ _ROW_HEIGHT = 160
 _LINK_WIDTH = 160
 
 
-def write(documents: Iterable[Document], stream: TextIO) -> None:
+def write(documents: Iterable[Document], stream: TextIO, roles: Roles = BY_NAME) -> None:
     """An xAIF file is one graph, so several documents make a list of them."""
-    graphs = map(_to_xaif, documents)
+    graphs = (_to_xaif(document, roles) for document in documents)
     first = list(islice(graphs, 2))
     if len(first) == 1:
         stream.write(to_line(first[0]) + "\n")
@@ -31,12 +31,12 @@ def write(documents: Iterable[Document], stream: TextIO) -> None:
         write_list(chain(first, graphs), stream)
 
 
-def write_folder(documents: Iterable[Document], folder: Path) -> None:
+def write_folder(documents: Iterable[Document], folder: Path, roles: Roles = BY_NAME) -> None:
     for name, document in name_files(documents):
-        (folder / f"{name}.json").write_bytes((to_line(_to_xaif(document)) + "\n").encode(errors="replace"))
+        (folder / f"{name}.json").write_bytes((to_line(_to_xaif(document, roles)) + "\n").encode(errors="replace"))
 
 
-def _to_xaif(document: Document) -> dict[str, Any]:
+def _to_xaif(document: Document, roles: Roles) -> dict[str, Any]:
     text = text_to_annotate(document, "xAIF")
     nodes: list[dict[str, Any]] = []
     edges: list[dict[str, Any]] = []
@@ -68,7 +68,7 @@ def _to_xaif(document: Document) -> dict[str, Any]:
         extents[locution] = (component["start"], component["end"])
     for relation in document["relations"]:
         label = relation["label"]
-        type = "CA" if is_objection(label) else "MA" if label == LINK_LABELS["MA"] else "RA"
+        type = "CA" if roles.is_objection(label) else "MA" if label == LINK_LABELS["MA"] else "RA"
         between = (relation["source"] + relation["target"]) / 2
         scheme = add_node(type, f"Default {LINK_LABELS[type].title()}", between, relation)
         connect(propositions[relation["source"]], scheme, propositions[relation["target"]])

@@ -1,1 +1,1 @@
-"""From graphs to a summary: screening, copies, requests and their groups."""
+"""From graphs to a summary: copies, requests and their groups."""

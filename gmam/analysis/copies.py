@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from gmam.analysis.text import split_sentences, split_words
+from gmam.screening.text import split_sentences, split_words
 
 # Strangers write the same few words by chance, and similar short sentences.
 _MIN_EXACT_WORDS = 5

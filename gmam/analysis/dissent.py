@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from gmam.analysis.requests import Quotation
-from gmam.analysis.text import one_line, split_sentences, split_words, strip_markup
 from gmam.analysis.wording import stance_words, subject_words
+from gmam.screening.text import one_line, split_sentences, split_words, strip_markup
 
 if TYPE_CHECKING:
     from gmam.analysis.meaning import Meaning

@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 
 from gmam.analysis.columns import cells, find_column
-from gmam.analysis.rows import row_id
-from gmam.analysis.text import is_blank
+from gmam.screening.rows import row_id
+from gmam.screening.text import is_blank
 from processing.documents import Document, InputError
 
 _COLUMN = re.compile(

@@ -1,14 +1,15 @@
 """Reads the input of a report, and gives a graph to each text that has none yet."""
 
 import logging
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from functools import partial
 from pathlib import Path
 
 from datasets_scripts.reading import ReadOptions, read_documents
-from gmam.analysis.failures import OnError, failure_of, keep_failures
-from gmam.analysis.screening import add_attachments, flag
-from gmam.analysis.text import is_blank
+from gmam.prediction.attachments import add_attachments
+from gmam.screening.failures import OnError, failure_of, keep_failures
+from gmam.screening.flags import flag
+from gmam.screening.text import is_blank
 from processing.documents import Document, InputError
 
 logger = logging.getLogger(__name__)
@@ -39,19 +40,19 @@ class Intake:
         waiting = {each["text"]: each for each in self.documents if each["text"] not in self._predicted}
         return [document for text, document in waiting.items() if not is_blank(text)]
 
-    def predict(self, model: str | None, *, any_language: bool = False) -> list[Document]:
-        """Every document, with its graph and its flags."""
+    def predict(self, model: str | None, languages: Collection[str] | None) -> list[Document]:
+        """Every document, with its graph and its flags. Those depend on its row too, so copies don't share them."""
         if waiting := self.unpredicted:
-            from gmam.hub.loading import load
+            from gmam.prediction.predictor import load
             from gmam.prediction.stream import predict_documents
 
-            for document in predict_documents(load(model), waiting, total=len(waiting)):
+            for document in predict_documents(load(model, any_language=True), waiting, total=len(waiting)):
                 self._predicted[document["text"]] = document
         for document in self.documents:
             if not document["components"] and not is_blank(document["text"]):
                 graph = self._predicted[document["text"]]
                 document.update({key: graph[key] for key in graph.keys() & {"components", "relations", "flags"}})
-        return [flag(document, any_language=any_language) for document in self.documents]
+        return [flag(document, languages) for document in self.documents]
 
 
 def _read(path: str, options: ReadOptions, is_alone: bool, on_error: OnError) -> Iterator[Document]:

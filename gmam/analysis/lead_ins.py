@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from gmam.analysis.text import one_line
+from gmam.screening.text import one_line
 
 _TAG = r"(?:<br\s*/?>|</?(?:p|ul|ol|li)>)"
 _MARKER = r"(?:[-*•·–▪◦]|\(?(?:\d{1,2}|[a-z]|[ivx]{2,4})[.)]\s)"

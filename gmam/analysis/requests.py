@@ -4,10 +4,10 @@ from collections import defaultdict
 from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 
-from datasets_scripts.roles import is_objection
+from datasets_scripts.roles import BY_NAME, Roles
 from gmam.analysis.lead_ins import find_lead_ins
-from gmam.analysis.text import one_line, split_words
 from gmam.analysis.wording import core_wording
+from gmam.screening.text import one_line, split_words
 from processing.documents import Document
 
 
@@ -36,7 +36,7 @@ class Quotation:
         return self.text[:10] == self.wording[:10] and not self.text.endswith((",", ";"))
 
 
-def find_requests(document: Document, number: int, labels: Collection[str]) -> list[Quotation]:
+def find_requests(document: Document, number: int, labels: Collection[str], roles: Roles = BY_NAME) -> list[Quotation]:
     """The components with one of `labels` or, if there are no labels, those that another argues for."""
     text, components = document["text"], document["components"]
 
@@ -47,7 +47,7 @@ def find_requests(document: Document, number: int, labels: Collection[str]) -> l
     for relation in document["relations"]:
         source = components[relation["source"]]
         reason = quote(source["start"], source["end"], source["label"], relation.get("score"))
-        reason.is_objection = is_objection(relation["label"])
+        reason.is_objection = roles.is_objection(relation["label"])
         reasons[relation["target"]].append(reason)
 
     requests = {}

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from gmam.analysis.failures import failure_of
 from gmam.analysis.headcount import count_people
-from gmam.analysis.rows import split_rows
-from gmam.analysis.screening import ATTACHMENT_ONLY, NOT_ENGLISH
-from gmam.analysis.text import is_blank
+from gmam.screening.failures import failure_of
+from gmam.screening.flags import ATTACHMENT_ONLY, LANGUAGE_FLAGS
+from gmam.screening.rows import split_rows
+from gmam.screening.text import is_blank
 from processing.documents import Document
 
 # A submission has the first of these that any of its documents has.
@@ -40,7 +40,7 @@ def special_status(document: Document) -> str | None:
         return "attachment_only"
     if is_blank(document["text"]):
         return "empty"
-    return "not_english" if NOT_ENGLISH in flags else None
+    return "not_english" if LANGUAGE_FLAGS.intersection(flags) else None
 
 
 def count_coverage(submissions: Sequence[Submission]) -> dict[str, int]:

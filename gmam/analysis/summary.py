@@ -1,20 +1,21 @@
 """Predictions in; coverage, form letters and ranked groups of requests out."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
+from datasets_scripts.roles import BY_NAME, Roles
 from gmam.analysis.copies import added_sentences, find_originals
 from gmam.analysis.defaults import MAX_CHECKS
 from gmam.analysis.dissent import Dissent
 from gmam.analysis.grouping import RequestGrouper, group_reasons
-from gmam.analysis.labels import choose_request_labels
 from gmam.analysis.meaning import Meaning
-from gmam.analysis.pointers import is_cover_note
 from gmam.analysis.requests import Quotation, find_requests, inherit_requests
 from gmam.analysis.submissions import STATUSES, count_coverage, gather_submissions, special_status
-from gmam.analysis.text import split_words, strip_markup
 from gmam.analysis.wording import subject_words
+from gmam.screening.language import is_foreign
+from gmam.screening.pointers import is_cover_note
+from gmam.screening.text import split_words, strip_markup
 from processing.documents import Document
 
 
@@ -39,7 +40,10 @@ class Campaign:
 
 
 class Summary:
-    """Documents are named by their place in `documents`, since ids may repeat across files."""
+    """Documents are named by their place in `documents`, since ids may repeat across files.
+
+    `compares_only_english` is for a model that knows more languages than the grouping models do.
+    """
 
     def __init__(
         self,
@@ -47,12 +51,14 @@ class Summary:
         meaning: Meaning,
         *,
         copies_columns: Sequence[str] = (),
-        request_labels: Collection[str] = (),
+        roles: Roles = BY_NAME,
+        compares_only_english: bool = False,
         max_checks: int = MAX_CHECKS,
     ) -> None:
         self.documents = documents
         self.copies_columns = copies_columns
-        self.request_labels = choose_request_labels(documents, request_labels)
+        self.roles, self.compares_only_english = roles, compares_only_english
+        self.request_labels = roles.request_labels({each["label"] for one in documents for each in one["components"]})
         self.submissions = gather_submissions(documents, copies_columns)
         self.submission_of = [place for place, each in enumerate(self.submissions) for _ in each.documents]
 
@@ -111,29 +117,31 @@ class Summary:
 
     def _own_requests(self, index: int) -> list[Quotation]:
         document = self.documents[index]
-        requests = [
-            each for each in find_requests(document, index, self.request_labels) if not is_cover_note(each.text)
-        ]
+        found = find_requests(document, index, self.request_labels, self.roles)
+        requests = [each for each in found if not is_cover_note(each.text)]
         return self._dissent.own_requests(document["text"], requests)
 
     def _group_requests(self, requests: list[Quotation], meaning: Meaning, max_checks: int) -> list[Group]:
-        vague: list[list[Quotation]] = []
+        apart: list[list[Quotation]] = []
         comparable = {}
         for wording, quotations in _by_wording(requests).items():
             # The grouping models know only English, and would miss a foreign "not".
             if subject_words(wording) and not all(self._special[each.document] for each in quotations):
-                comparable[wording] = quotations
+                if self.compares_only_english and is_foreign(self.documents[quotations[0].document]["text"]):
+                    apart.append(quotations)
+                else:
+                    comparable[wording] = quotations
                 continue
             by_letter = defaultdict(list)
             for quotation in quotations:
                 by_letter[self.original_of[quotation.document]].append(quotation)
-            vague += by_letter.values()
+            apart += by_letter.values()
         alike = list(comparable.values())
         if len(alike) > 1:
             grouper = RequestGrouper(list(comparable), meaning, max_checks)
             alike = _merge(alike, grouper.group(self._weights(alike), [each[0].is_tidy for each in alike]))
             self.unchecked = grouper.unchecked
-        return [Group(quotations) for quotations in alike + vague]
+        return [Group(quotations) for quotations in alike + apart]
 
     def _group_reasons(self, meaning: Meaning) -> None:
         sides = []

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from gmam.analysis.text import split_words
+from gmam.screening.text import split_words
 
 _OPENERS = re.compile(
     r"(?:\W*(?:"

@@ -8,7 +8,11 @@ from typing import Any
 import gmam
 from datasets_scripts.corpora import CORPORA, SPLITS, read_corpus
 from datasets_scripts.reading import ReadOptions, read_documents
+from datasets_scripts.roles import Roles
 from gmam.cli.inputs import add_input_arguments, read_options
+from gmam.cli.roles import add_objection_argument, check_labels
+from gmam.hub.records import read_settings
+from gmam.hub.starters import find_model
 from gmam.scoring.errors import break_down_errors
 from gmam.scoring.given_spans import GIVEN_SPANS, score_given_spans
 from gmam.scoring.items import SCORERS
@@ -57,6 +61,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help=f"for intervals and the paired test; 0 leaves intervals out (default: {RESAMPLES})",
     )
     group.add_argument("--seed", type=_natural, default=0, help="of the resampling (default: 0)")
+    add_objection_argument(parser)
     add_input_arguments(parser)
 
 
@@ -66,6 +71,7 @@ def run(arguments: argparse.Namespace) -> None:
     gold = _read_gold(gold_path, arguments)
     other = _read_predictions(arguments.against, gold, arguments) if arguments.against else None
     predicted = _read_predictions(predicted_path, gold, arguments) if predicted_path else _predict(gold, arguments)
+    check_labels([*gold, *predicted, *(other or [])], "relation", arguments.objection_label, "--objection-label")
     if arguments.scorer != "sides":
         _warn_of_foreign_labels(gold, predicted)
     results = _evaluate(gold, predicted, other, arguments)
@@ -78,16 +84,18 @@ def _evaluate(
     other: list[Document] | None,
     arguments: argparse.Namespace,
 ) -> dict[str, Any]:
+    settings = read_settings(find_model(arguments.model)) if arguments.model else {}
+    roles = Roles.of_model(settings).updated(objections=arguments.objection_label)
     if arguments.given_spans:
         scorer, results = GIVEN_SPANS, score_given_spans(gold, predicted)
     else:
         scorer = arguments.scorer or "gmam"
-        results = score(gold, predicted, scorer, overlap=arguments.overlap)
+        results = score(gold, predicted, scorer, overlap=arguments.overlap, roles=roles)
     resampling = {"overlap": results.get("overlap", 1), "resamples": arguments.resamples, "seed": arguments.seed}
     if arguments.resamples:
-        results["intervals"] = intervals(gold, predicted, scorer, **resampling)
+        results["intervals"] = intervals(gold, predicted, scorer, roles=roles, **resampling)
     if other is not None:
-        results["against"] = compare(gold, predicted, other, scorer, **resampling)
+        results["against"] = compare(gold, predicted, other, scorer, roles=roles, **resampling)
     if arguments.errors:
         results["errors"] = break_down_errors(gold, predicted)
     if arguments.reliability:

@@ -5,8 +5,10 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from datasets_scripts.reading import READERS, ReadOptions
+from datasets_scripts.roles import BY_NAME, Roles
 from datasets_scripts.writing import WRITERS, check_target, choose_format
 from gmam.cli.guard import guard_inputs
+from gmam.cli.roles import add_objection_argument
 from gmam.documents import write_documents
 from processing.documents import Document
 
@@ -55,6 +57,7 @@ def add_output_arguments(parser: argparse.ArgumentParser) -> None:
     group.add_argument(
         "-o", "--output", type=_output_path, metavar="PATH", help="where to write (default: standard output)"
     )
+    add_objection_argument(parser)
 
 
 def check_output(arguments: argparse.Namespace, inputs: Sequence[str], attachments: Path | None = None) -> None:
@@ -64,8 +67,9 @@ def check_output(arguments: argparse.Namespace, inputs: Sequence[str], attachmen
     guard_inputs(arguments.output, inputs, attachments, is_report=format == "html")
 
 
-def write_output(documents: Iterable[Document], arguments: argparse.Namespace) -> None:
-    write_documents(documents, arguments.output, arguments.format)
+def write_output(documents: Iterable[Document], arguments: argparse.Namespace, roles: Roles = BY_NAME) -> None:
+    roles = roles.updated(objections=arguments.objection_label)
+    write_documents(documents, arguments.output, arguments.format, roles=roles)
 
 
 def _output_path(value: str) -> Path | None:

@@ -14,8 +14,7 @@ from typing import Any
 
 from datasets_scripts.files import is_device_or_pipe
 from datasets_scripts.reading import read_documents
-from gmam.analysis.failures import OnError, keep_failures
-from gmam.analysis.screening import add_attachments, flag
+from datasets_scripts.roles import Roles
 from gmam.cli.guard import guard_model
 from gmam.cli.inputs import (
     add_input_arguments,
@@ -25,18 +24,23 @@ from gmam.cli.inputs import (
     write_output,
 )
 from gmam.cli.quiet import quiet_libraries
+from gmam.hub.records import read_settings
 from gmam.hub.starters import DEFAULT_STARTER, find_model, starter_names
+from gmam.prediction.attachments import add_attachments
 from gmam.prediction.job import load_for_this_process, run_journaled, usable_spans, write_predictions
 from gmam.prediction.journal import Journal, digest_model, lock_output
 from gmam.prediction.spool import Spool
 from gmam.prediction.stream import is_main_process, predict_arrivals, predict_documents, process_count
+from gmam.screening.failures import OnError, keep_failures
+from gmam.screening.flags import ATTACHMENT_ONLY, NOT_ENGLISH, OTHER_LANGUAGE
 from processing.documents import Document, InputError, make_document
 
 logger = logging.getLogger(__name__)
 
 _FLAG_NOTICES = {
-    "attachment-only": "only point to attached files; --attachments DIR reads those",
-    "not-english": "don't look like English, which is all that the starters know; --any-language is for other models",
+    ATTACHMENT_ONLY: "only point to attached files; --attachments DIR reads those",
+    NOT_ENGLISH: "don't look like English, which is all that this model knows; try another --model, or --any-language",
+    OTHER_LANGUAGE: "are in no language that this model knows; try another --model, or --any-language",
 }
 
 
@@ -54,7 +58,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     model.add_argument("--threshold", type=float, metavar="P", help="drop links that score below P, from 0 to 1")
     model.add_argument("--given-spans", action="store_true", help="type and link the input's own components")
-    model.add_argument("--any-language", action="store_true", help="don't flag texts that aren't English")
+    model.add_argument("--any-language", action="store_true", help="don't flag languages that the model doesn't know")
     model.add_argument("--num-beams", type=int, metavar="N", help="the beam width of a model that generates")
     model.add_argument("--precision", choices=["float32", "bfloat16", "int8", "fast"], default="float32")
     model.add_argument(
@@ -85,7 +89,10 @@ def run(arguments: argparse.Namespace) -> int:
 
 def _predict(arguments: argparse.Namespace, inputs: list[str], folder: Path, can_resume: bool) -> int:
     """Returns the number of failures."""
-    options = {name: getattr(arguments, name) for name in ("threshold", "given_spans", "num_beams")}
+    options = {
+        name: getattr(arguments, name)
+        for name in ("threshold", "given_spans", "num_beams", "precision", "any_language")
+    }
     failures = 0
 
     def on_error(error: InputError) -> None:
@@ -99,13 +106,13 @@ def _predict(arguments: argparse.Namespace, inputs: list[str], folder: Path, can
     @cache
     def pipeline() -> Any:  # loaded late, so that a mistake in the input shows without a wait
         quiet_libraries()
-        return load_for_this_process(folder, arguments.device, precision=arguments.precision, **options)
+        return load_for_this_process(folder, arguments.device, **options)
 
     def usable(documents: Iterable[Document]) -> Iterable[Document]:
         return usable_spans(pipeline(), documents, on_error) if arguments.given_spans else documents
 
     def write(predictions: Iterable[Document]) -> None:
-        write_output(_flag_all(predictions, arguments), arguments)
+        write_output(_report_flags(predictions), arguments, Roles.of_model(read_settings(folder)))
 
     documents = _read(inputs, arguments, on_error)
     if any(map(_is_pipe, inputs)) and not can_resume:  # a pipe may be endless
@@ -117,11 +124,7 @@ def _predict(arguments: argparse.Namespace, inputs: list[str], folder: Path, can
         if failures and failures == spool.count:
             return failures
         if can_resume:
-            job = {
-                "input": spool.digest,
-                "model": digest_model(folder),
-                "options": {**options, "precision": arguments.precision},
-            }
+            job = {"input": spool.digest, "model": digest_model(folder), "options": options}
             run_journaled(pipeline(), spool, Journal(arguments.output, job), write, resume=arguments.resume)
         else:
             write_predictions(predict_documents(pipeline(), spool, spool.count), write)
@@ -153,10 +156,9 @@ def _read(inputs: list[str], arguments: argparse.Namespace, on_error: OnError) -
     return add_attachments(documents, arguments.attachments, on_error) if arguments.attachments else documents
 
 
-def _flag_all(predictions: Iterable[Document], arguments: argparse.Namespace) -> Iterator[Document]:
+def _report_flags(predictions: Iterable[Document]) -> Iterator[Document]:
     counts: Counter[str] = Counter()
-    for prediction in predictions:
-        document = flag(prediction, any_language=arguments.any_language)
+    for document in predictions:
         counts.update(document.get("flags", ()))
         yield document
     for name, notice in _FLAG_NOTICES.items():

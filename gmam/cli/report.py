@@ -8,10 +8,14 @@ from pathlib import Path
 
 from datasets_scripts.files import open_output
 from datasets_scripts.formats.jsonl import to_line
+from datasets_scripts.roles import Roles
 from gmam.analysis.defaults import EMBEDDING_MODEL, ENTAILMENT_MODEL, MAX_CHECKS
 from gmam.cli.guard import guard_inputs, guard_model
 from gmam.cli.inputs import add_input_arguments, read_options
 from gmam.cli.quiet import quiet_libraries
+from gmam.cli.roles import add_objection_argument, check_labels
+from gmam.hub.records import read_settings, recorded_scores
+from gmam.hub.starters import find_model
 from processing.documents import InputError
 
 logger = logging.getLogger(__name__)
@@ -36,7 +40,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="the model to run on texts, or the one that made the predictions",
     )
     add("--attachments", type=Path, metavar="DIR", help="a folder of files, matched to rows by id")
-    add("--any-language", action="store_true", help="group texts that aren't English, with models that know them")
+    add("--any-language", action="store_true", help="group texts in every language, with models that know them")
     add(
         "--copies-column",
         action="append",
@@ -49,8 +53,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         action="append",
         default=[],
         metavar="LABEL",
-        help="a label that marks a request; may be repeated (default: policy, else whatever is argued for)",
+        help="a label that marks a request; may be repeated (default: the model's, or names such as policy)",
     )
+    add_objection_argument(parser)
     add_input_arguments(parser)
     add = parser.add_argument_group("grouping").add_argument
     add("--embedding-model", default=EMBEDDING_MODEL, metavar="NAME_OR_DIR", help="default: %(default)s")
@@ -90,17 +95,23 @@ def run(arguments: argparse.Namespace) -> None:
         quiet_libraries()
         from gmam.analysis.meaning import Meaning
         from gmam.analysis.summary import Summary
-        from gmam.hub.loading import recorded_scores
         from gmam.report.as_json import summary_json
         from gmam.report.page import write_page
+        from gmam.screening.language import ENGLISH
 
         is_model_known = arguments.model or (intake.unpredicted and not intake.has_predictions)
         scores = recorded_scores(arguments.model) if is_model_known else None
+        settings = read_settings(find_model(arguments.model)) if is_model_known else {}
+        languages = None if arguments.any_language else set(settings.get("languages") or ENGLISH)
+        documents = intake.predict(arguments.model, languages)
+        check_labels(documents, "component", arguments.request_label, "--request-label")
+        check_labels(documents, "relation", arguments.objection_label, "--objection-label")
         summary = Summary(
-            intake.predict(arguments.model, any_language=arguments.any_language),
+            documents,
             Meaning(arguments.embedding_model, arguments.entailment_model),
             copies_columns=copies_columns,
-            request_labels=arguments.request_label,
+            roles=Roles.of_model(settings).updated(arguments.request_label, arguments.objection_label),
+            compares_only_english=languages not in (None, ENGLISH),
             max_checks=arguments.max_checks,
         )
         if "page" in streams:
@@ -114,7 +125,7 @@ def run(arguments: argparse.Namespace) -> None:
         logger.warning(f"{summary.coverage['attachment_only']:,} row(s) only point to files. Give --attachments DIR.")
     if summary.coverage["not_english"] > summary.coverage["analysed"]:
         logger.warning(
-            "Most texts aren't English, so weren't grouped. If the models know their language, add --any-language."
+            "Most texts are in another language, so weren't grouped. Try a --model that knows it, or --any-language."
         )
     if page := destinations.get("page"):
         logger.info(f"Wrote {page}: {len(summary.requests):,} request(s), {summary.coverage['received']:,} received.")

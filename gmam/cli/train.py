@@ -96,7 +96,7 @@ def _parse_settings(flags: Sequence[str]) -> dict[str, Any]:
 
 
 def _parse_value(words: list[str], field: dataclasses.Field[Any] | None) -> Any:
-    if field is not None and field.type == list[str]:
+    if field is not None and field.type in (list[str], list[str] | None):
         return words
     if field is not None and field.type in (str, str | None) and len(words) == 1:
         return words[0]

@@ -1,8 +1,12 @@
-"""The record of a model's training, which travels with it."""
+"""What travels with a model, read without torch: its settings, and the record of its training."""
 
 import json
+import os
 from pathlib import Path
 from typing import Any
+
+from gmam.hub.starters import find_model
+from processing.documents import InputError
 
 RUN_FILE = "run.json"
 
@@ -11,6 +15,22 @@ def read_record(folder: Path) -> dict[str, Any]:
     """Empty for a model that has none."""
     path = folder / RUN_FILE
     return json.loads(path.read_text(encoding="utf-8")) if path.is_file() else {}
+
+
+def recorded_scores(name_or_dir: str | os.PathLike[str] | None = None) -> dict[str, Any] | None:
+    """A model's scores on test data if it has them, else on dev data, with `data` and `split`."""
+    run = read_record(find_model(name_or_dir))
+    for split in ("test", "dev"):
+        if "relation_f1" in run.get("scores", {}).get(split, {}):
+            return {"data": run["data"]["name"], "split": split, **run["scores"][split]}
+    return None
+
+
+def read_settings(folder: Path) -> dict[str, Any]:
+    try:
+        return json.loads((folder / "config.json").read_bytes())
+    except ValueError as error:
+        raise InputError(f"{folder / 'config.json'} is damaged ({error}). Copy the model again.") from error
 
 
 def write_record(folder: Path, record: dict[str, Any]) -> None:

@@ -1,1 +1,1 @@
-"""Prediction over many texts: streaming, resuming, several processes and lower precisions."""
+"""The predictor, and jobs over many texts: streaming, resuming, several processes and lower precisions."""

@@ -7,11 +7,10 @@ from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
-from gmam.analysis.failures import failed_document
-from gmam.hub.loading import load
 from gmam.prediction.journal import Journal
 from gmam.prediction.spool import Spool
 from gmam.prediction.stream import is_main_process, predict_documents, process_count
+from gmam.screening.failures import failed_document
 from processing.documents import Document, InputError
 
 logger = logging.getLogger(__name__)
@@ -21,6 +20,7 @@ Writer = Callable[[Iterable[Document]], None]
 
 def load_for_this_process(folder: Path, device: str | None, **options: Any) -> Any:
     from gmam.hardware import has_accelerator, use_every_core
+    from gmam.prediction.predictor import load
 
     use_every_core()
     if process_count() > 1:

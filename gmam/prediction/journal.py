@@ -5,12 +5,11 @@ import itertools
 import json
 import os
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import Any
 
-from filelock import FileLock, Timeout
-
+from gmam.locks import hold_lock
 from processing.documents import Document, InputError
 
 
@@ -22,23 +21,9 @@ def digest_model(folder: Path) -> str:
     return digest.hexdigest()
 
 
-@contextmanager
-def lock_output(output: Path) -> Iterator[None]:
-    """Keep a second job from this output and its journal. A job that is killed leaves no lock in force."""
-    path = _beside(output, "lock")
-    lock = FileLock(path, timeout=0)
-    try:
-        lock.acquire()
-    except Timeout:
-        raise InputError(f"Another run is writing {output}. Wait for it, or give -o another name.") from None
-    except OSError as error:
-        raise OSError(error.errno, error.strerror, str(output)) from error
-    try:
-        yield
-    finally:
-        with suppress(OSError):  # Windows removes it on release, and not before
-            path.unlink()
-        lock.release()
+def lock_output(output: Path) -> AbstractContextManager[None]:
+    refusal = f"Another run is writing {output}. Wait for it, or give -o another name."
+    return hold_lock(_beside(output, "lock"), output, refusal)
 
 
 def _beside(output: Path, suffix: str) -> Path:

@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from gmam.analysis.failures import failure_of
 from gmam.analysis.summary import Campaign, Group, Summary
-from gmam.analysis.text import one_line
+from gmam.screening.failures import failure_of
+from gmam.screening.text import one_line
 
 
 def summary_json(summary: Summary) -> dict[str, Any]:

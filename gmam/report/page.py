@@ -7,18 +7,18 @@ from collections.abc import Iterator, Mapping
 from typing import Any, TextIO
 
 from gmam.analysis.columns import cells
-from gmam.analysis.failures import failure_of
 from gmam.analysis.summary import Group, Summary
-from gmam.analysis.text import one_line
 from gmam.report.templating import TEMPLATES
 from gmam.report.view import view_html
+from gmam.screening.failures import failure_of
+from gmam.screening.text import one_line
 
 _DOCUMENTS_PER_CHUNK = 200
 _STATUS_NAMES = {
     "analysed": "analysed",
     "copies": "copies",
     "attachment_only": "attachment only",
-    "not_english": "not English",
+    "not_english": "other language",
     "empty": "empty",
     "failed": "failed",
 }
@@ -99,5 +99,7 @@ def _document_chunks(summary: Summary) -> Iterator[str]:
     """Each document's text and view, compressed in chunks that the page unpacks when one is asked for."""
     for start in range(0, len(summary.documents), _DOCUMENTS_PER_CHUNK):
         documents = summary.documents[start : start + _DOCUMENTS_PER_CHUNK]
-        chunk = json.dumps([[failure_of(each) or one_line(each["text"]), view_html(each)] for each in documents])
+        chunk = json.dumps(
+            [[failure_of(each) or one_line(each["text"]), view_html(each, summary.roles)] for each in documents]
+        )
         yield base64.b64encode(gzip.compress(chunk.encode(), compresslevel=6, mtime=0)).decode()

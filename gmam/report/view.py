@@ -6,9 +6,9 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any, TextIO
 
-from datasets_scripts.roles import is_objection
-from gmam.analysis.text import strip_markup
+from datasets_scripts.roles import BY_NAME, Roles
 from gmam.report.templating import TEMPLATES
+from gmam.screening.text import strip_markup
 from processing.documents import Document, InputError, make_document
 
 _FLAG_NOTES = {
@@ -16,6 +16,7 @@ _FLAG_NOTES = {
     "attachment-only": "Only points to an attachment.",
     "failed": "Could not be read.",
     "not-english": "Not in English: a graph of it is unreliable.",
+    "other-language": "In a language that the model doesn't know: a graph of it is unreliable.",
 }
 _HUES = {
     **{"policy": 215, "value": 40, "fact": 150, "testimony": 310, "reference": 265},
@@ -46,21 +47,22 @@ class Rendering:
         return self.html
 
 
-def render(documents: Document | Iterable[Document]) -> Rendering:
+def render(documents: Document | Iterable[Document], *, roles: Roles = BY_NAME) -> Rendering:
     """Show a document, or several, in a notebook."""
     records = [documents] if isinstance(documents, Mapping | str) else list(documents)
     if not all(isinstance(record, Mapping) for record in records):
         raise InputError("render takes what the pipeline returns, not a text. Try render(gmam.load()(text)).")
-    views = (view_html(make_document(record, f"document {index}")) for index, record in enumerate(records))
+    views = (view_html(make_document(record, f"document {index}"), roles) for index, record in enumerate(records))
     return Rendering(TEMPLATES.get_template("views.html").render(views=views))
 
 
-def write_html(documents: Iterable[Document], stream: TextIO) -> None:
+def write_html(documents: Iterable[Document], stream: TextIO, roles: Roles = BY_NAME) -> None:
     """Write a self-contained page, one document at a time."""
-    stream.writelines(TEMPLATES.get_template("documents.html").generate(views=map(view_html, documents)))
+    views = (view_html(document, roles) for document in documents)
+    stream.writelines(TEMPLATES.get_template("documents.html").generate(views=views))
 
 
-def view_html(document: Document) -> str:
+def view_html(document: Document, roles: Roles = BY_NAME) -> str:
     """The markup of one document, without styles. Nothing from `meta` is in it."""
     text = document.get("text", "")
     components = [
@@ -79,7 +81,7 @@ def view_html(document: Document) -> str:
         pieces=_cut_text(text, document["components"]),
         components=components,
         nodes=_lay_out_graph(len(components), document["relations"]),
-        is_objection=is_objection,
+        is_objection=roles.is_objection,
     )
 
 

@@ -1,9 +1,10 @@
 """The items of a document that each scorer compares."""
 
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from typing import Any, NamedTuple
 
-from datasets_scripts.roles import is_objection
+from datasets_scripts.roles import BY_NAME, Roles
 from gmam.scoring.counts import Item
 from processing.documents import Document, InputError
 
@@ -24,24 +25,28 @@ def default_overlap(scorer: str) -> float:
     return 0.5 if scorer == "sides" else 1.0
 
 
-def choose_scorer(name: str, gold: Sequence[Document]) -> Scorer:
+def choose_scorer(name: str, gold: Sequence[Document], roles: Roles = BY_NAME) -> Scorer:
     """Two scorers have rules of their own for AAE, which is recognised by the stance of its claims."""
     if name not in SCORERS:
         raise InputError(f"there is no scorer {name!r}. Choose from {', '.join(SCORERS)}.")
     if name == "gmam":
         return Scorer(typed_spans, typed_links)
     if name == "sides":
-        return Scorer(_untyped_spans, _links_by_side)
+        return Scorer(_untyped_spans, partial(_links_by_side, roles=roles))
     has_stances = any(
         component["label"] == "Claim" and _stated_stance(component)
         for document in gold
         for component in document["components"]
     )
     if name == "morio":
-        return Scorer(_spans_with_stance, _premise_links) if has_stances else Scorer(typed_spans, links)
+        return (
+            Scorer(partial(_spans_with_stance, roles=roles), _premise_links)
+            if has_stances
+            else Scorer(typed_spans, links)
+        )
     if not has_stances:
         raise InputError("the eger scorer is for AAE, whose gold Claims have a Stance attribute. Use gmam or morio.")
-    return Scorer(typed_spans, _one_link_per_component)
+    return Scorer(typed_spans, partial(_one_link_per_component, roles=roles))
 
 
 def span(component: Component) -> Span:
@@ -81,13 +86,13 @@ def _untyped_spans(document: Document) -> list[Item]:
     return [Item("any", span(component)) for component in document["components"]]
 
 
-def _links_by_side(document: Document) -> list[Item]:
-    return [Item("against" if is_objection(link.label) else "for", link.place) for link in links(document)]
+def _links_by_side(document: Document, roles: Roles) -> list[Item]:
+    return [Item("against" if roles.is_objection(link.label) else "for", link.place) for link in links(document)]
 
 
-def _spans_with_stance(document: Document) -> list[Item]:
+def _spans_with_stance(document: Document, roles: Roles) -> list[Item]:
     return [
-        Item(f"Claim:{_stance(component, document)}", span(component))
+        Item(f"Claim:{_stance(component, document, roles)}", span(component))
         if component["label"] == "Claim"
         else _typed_span(component)
         for component in document["components"]
@@ -103,12 +108,12 @@ def _premise_links(document: Document) -> list[Item]:
     ]
 
 
-def _one_link_per_component(document: Document) -> list[Item]:
+def _one_link_per_component(document: Document, roles: Roles) -> list[Item]:
     """A claim has its stance, a premise its best link, and anything else is a root."""
     items = []
     for component in document["components"]:
         if component["label"] == "Claim":
-            items.append(Item(_stance(component, document), _typed_span(component)))
+            items.append(Item(_stance(component, document, roles), _typed_span(component)))
         elif component["label"] != "MajorClaim" and (outgoing := _links_from(component, document)):
             relation, target = outgoing[0]
             items.append(_typed_link(relation, component, target))
@@ -117,7 +122,7 @@ def _one_link_per_component(document: Document) -> list[Item]:
     return items
 
 
-def _stance(claim: Component, document: Document) -> str:
+def _stance(claim: Component, document: Document, roles: Roles) -> str:
     """The attribute, or else what the link to a major claim implies (Bao et al. 2022, footnote 3).
 
     A claim with neither is For, as most are.
@@ -126,7 +131,7 @@ def _stance(claim: Component, document: Document) -> str:
         return stated
     for relation, target in _links_from(claim, document):
         if target["label"] == "MajorClaim":
-            return "Against" if relation["label"] == "attacks" else "For"
+            return "Against" if roles.is_objection(relation["label"]) else "For"
     return "For"
 
 

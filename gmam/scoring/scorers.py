@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from typing import Any
 
+from datasets_scripts.roles import BY_NAME, Roles
 from gmam.scoring.counts import Tally, add_up, count_matches, rows, total
 from gmam.scoring.items import choose_scorer, default_overlap
 from gmam.scoring.overlap import snap_to_gold
@@ -11,15 +12,20 @@ from processing.documents import Document
 
 
 def score(
-    gold: Iterable[Document], predicted: Iterable[Document], scorer: str = "gmam", *, overlap: float | None = None
+    gold: Iterable[Document],
+    predicted: Iterable[Document],
+    scorer: str = "gmam",
+    *,
+    overlap: float | None = None,
+    roles: Roles = BY_NAME,
 ) -> dict[str, Any]:
     """Micro-averaged precision, recall and F1 from 0 to 100, and a table by label, for both kinds of item.
 
     With `overlap` below 1, a span is right when it shares that much of the longer of it and a gold span.
-    The default is 0.5 for the scorer `sides`, and 1 for the others.
+    The default is 0.5 for the scorer `sides`, and 1 for the others. `roles` say which links object.
     """
     overlap = default_overlap(scorer) if overlap is None else overlap
-    tallies = tally(gold, predicted, scorer, overlap=overlap)
+    tallies = tally(gold, predicted, scorer, overlap=overlap, roles=roles)
     counts = add_up(tallies)
     return {
         "scorer": scorer,
@@ -40,10 +46,12 @@ def rates(counts: Tally) -> dict[str, float]:
     }
 
 
-def tally(gold: Iterable[Document], predicted: Iterable[Document], scorer: str, *, overlap: float) -> list[Tally]:
+def tally(
+    gold: Iterable[Document], predicted: Iterable[Document], scorer: str, *, overlap: float, roles: Roles = BY_NAME
+) -> list[Tally]:
     """The counts behind `score`, for each document in gold's order."""
     pairs = pair_documents(gold, predicted)
-    items = choose_scorer(scorer, [expected for expected, _ in pairs])
+    items = choose_scorer(scorer, [expected for expected, _ in pairs], roles)
     if overlap != 1:
         pairs = [(expected, snap_to_gold(expected, found, overlap)) for expected, found in pairs]
     return [

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from datasets_scripts.roles import BY_NAME, Roles
 from gmam.scoring.counts import Counts, Tally, add_up
 from gmam.scoring.given_spans import GIVEN_SPANS, rates_given_spans, tally_given_spans
 from gmam.scoring.scorers import rates, tally
@@ -18,6 +19,7 @@ def intervals(
     scorer: str = "gmam",
     *,
     overlap: float = 1.0,
+    roles: Roles = BY_NAME,
     resamples: int = RESAMPLES,
     seed: int = 0,
 ) -> dict[str, list[float]]:
@@ -25,7 +27,7 @@ def intervals(
 
     `scorer` may also be `given-spans`.
     """
-    table = _CountTable(gold, [predicted], scorer, overlap)
+    table = _CountTable(gold, [predicted], scorer, overlap, roles)
     (counts,) = table.runs
     samples = [table.f1s(weights @ counts) for weights in _resample(len(gold), resamples, seed)]
     return dict(zip(table.names, _middle_95(samples), strict=True))
@@ -38,6 +40,7 @@ def compare(
     scorer: str = "gmam",
     *,
     overlap: float = 1.0,
+    roles: Roles = BY_NAME,
     resamples: int = RESAMPLES,
     seed: int = 0,
 ) -> dict[str, dict[str, float | list[float]]]:
@@ -46,7 +49,7 @@ def compare(
     The interval is from a paired bootstrap. The p-value is two-sided, from swapping the two runs'
     predictions for random documents (approximate randomisation).
     """
-    table = _CountTable(gold, [predicted, other], scorer, overlap)
+    table = _CountTable(gold, [predicted, other], scorer, overlap, roles)
     ours, theirs = table.runs
 
     def lead(kept: np.ndarray, swapped: np.ndarray) -> np.ndarray:
@@ -75,14 +78,14 @@ class _CountTable:
     """Each run's counts as a matrix with a row for each document, so that a resample is one product."""
 
     def __init__(
-        self, gold: Sequence[Document], runs: Sequence[Sequence[Document]], scorer: str, overlap: float
+        self, gold: Sequence[Document], runs: Sequence[Sequence[Document]], scorer: str, overlap: float, roles: Roles
     ) -> None:
         if scorer == GIVEN_SPANS:
             self._rates = rates_given_spans
             tallies = [tally_given_spans(gold, run) for run in runs]
         else:
             self._rates = rates
-            tallies = [tally(gold, run, scorer, overlap=overlap) for run in runs]
+            tallies = [tally(gold, run, scorer, overlap=overlap, roles=roles) for run in runs]
         self._seen = add_up([add_up(run) for run in tallies])
         self.names = [name for name in self._rates(self._seen) if "f1" in name]
         self.runs = [np.array([self._flatten(counts) for counts in run], dtype=float) for run in tallies]

@@ -13,6 +13,7 @@ from gmam.hardware import has_accelerator
 from gmam.hub.folders import open_base, open_config, open_processor, open_tokenizer
 from gmam.hub.registry import MODELS
 from gmam.hub.starters import at_revision, find_base, pin_base
+from gmam.training.labels import MEANING_SETTINGS, describe_meaning, inherit_heads
 from gmam.training.lean_layers import InPlaceLora, use_lean_dropout
 from gmam.training.recipe import Recipe, refuse_unknown
 from modeling_gmam.base_config import ArgumentMiningConfig
@@ -29,7 +30,7 @@ DECODING_SETTINGS = {
     "given_spans_threshold",
     "calibration",
 }
-_SET_BY_THE_RUN = {"base_model", "base_revision", "component_labels", "relation_labels"}
+_SET_BY_THE_RUN = {"base_model", "base_revision", "component_labels", "relation_labels", *MEANING_SETTINGS}
 _LONGEST_DEFAULT_WINDOW = 512
 _PROCESSOR_SETTINGS = ("unit", "skip_title", "max_length", "lower_case")
 _ATTENTION_DROPOUTS = ("attention_dropout", "attention_probs_dropout_prob")
@@ -73,7 +74,7 @@ def build_processor(recipe: Recipe, documents: Sequence[Document]) -> ArgumentMi
     return ArgumentMiningProcessor(tokenizer, types, relations or [_PLACEHOLDER_RELATION], **settings)
 
 
-def build_model(recipe: Recipe, processor: ArgumentMiningProcessor) -> Any:
+def build_model(recipe: Recipe, processor: ArgumentMiningProcessor, documents: Sequence[Document] = ()) -> Any:
     """New heads over the base model. From an earlier model of ours, every head that fits is kept, and its decoding."""
     base, revision = pin_base(base_model_name(recipe))
     name = at_revision(base, revision)
@@ -99,6 +100,7 @@ def build_model(recipe: Recipe, processor: ArgumentMiningProcessor) -> Any:
         text_config.update({name: 0.0 for name in _DROPOUTS_OFF_UNDER_LORA if hasattr(text_config, name)})
     text_config.update(changes)
     backbone, earlier = open_base(name, text_config)
+    settings |= describe_meaning(recipe, processor, documents, earlier.config.to_dict() if earlier else {})
     try:
         config = model_class.config_class(
             **settings,
@@ -115,7 +117,7 @@ def build_model(recipe: Recipe, processor: ArgumentMiningProcessor) -> Any:
     model.name_or_path = None  # or peft would look it up on the Hub at each save
     model.initialize_labels(processor.tokenizer)
     if earlier is not None and type(earlier) is model_class:
-        _inherit_heads(model, earlier)
+        inherit_heads(model, earlier)
         if model.can_generate():
             model.generation_config = earlier.generation_config
     if recipe.generation:
@@ -164,18 +166,6 @@ def choose_trainable(model: Any, recipe: Recipe, *, bfloat16: bool) -> tuple[Any
             if isinstance(module, LoraLayer):
                 module.cast_input_dtype_enabled = False
     return model, frozen
-
-
-def _inherit_heads(model: Any, earlier: Any) -> None:
-    same_labels = all(
-        getattr(model.config, kind) == getattr(earlier.config, kind) for kind in ("component_labels", "relation_labels")
-    )
-    own = model.state_dict()
-    for name, weight in earlier.state_dict().items():
-        fits = name in own and own[name].shape[:-1] == weight.shape[:-1]
-        if fits and (same_labels or not name.startswith(model.label_weights)):
-            width = min(own[name].shape[-1], weight.shape[-1])  # a layer that reads the types has them last
-            own[name][..., :width] = weight[..., :width]
 
 
 def _type_name(kind: dict[str, Any]) -> str:

@@ -9,7 +9,7 @@ from gmam.training.data import Splits
 from gmam.training.recipe import Recipe
 
 # Left out when unset, so that a run begun before they existed still resumes.
-_LATER_SETTINGS = ("members", "slips", "license_name")
+_LATER_SETTINGS = ("members", "slips", "license_name", "request_labels", "objection_labels", "languages")
 # These may change between a run and its resume, as on another machine.
 _INCIDENTAL = ("output_dir", "bf16", "fp16", "use_cpu", "disable_tqdm", "resume_from_checkpoint")
 # These, and each `hub_*` setting, say how a model is published and not what it learns.

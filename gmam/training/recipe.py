@@ -45,6 +45,9 @@ class Recipe:
     rename_labels: dict[str, str] = field(default_factory=dict)
     drop_labels: list[str] = field(default_factory=list)
     attributes: list[str] = field(default_factory=list)
+    request_labels: list[str] | None = None
+    objection_labels: list[str] | None = None
+    languages: list[str] | None = None
     trimmings: float = 0.0
     slips: float = 0.0
 
@@ -78,7 +81,7 @@ class Recipe:
         for name, kind in get_type_hints(Recipe).items():
             value = getattr(self, name)
             expected = get_origin(kind) if get_origin(kind) in (list, dict) else int | float if kind is float else kind
-            if not isinstance(value, expected):  # type: ignore[arg-type]
+            if not isinstance(value, list | None if kind == list[str] | None else expected):  # type: ignore[arg-type]
                 raise InputError(f"The setting {name} must be {getattr(kind, '__name__', kind)}, not {value!r}.")
         for name in ("trimmings", "slips", "frozen_share"):
             if not 0 <= getattr(self, name) <= 1:

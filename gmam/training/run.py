@@ -86,7 +86,7 @@ def _run(plan: Recipe, splits: Splits, overwrite: bool, reuse: bool = False) -> 
     processor = build_processor(design, [*splits.train, *splits.dev])
     if arguments.should_log:
         logger.info(describe(inspect_splits(splits, processor)))
-    parser = build_model(design, processor)
+    parser = build_model(design, processor, splits.train)
     if plan.ensemble_checkpoints > 1 and not hasattr(parser, "average_with"):
         raise InputError("This model has no scores for an ensemble to average: remove ensemble_checkpoints.")
     model, frozen = choose_trainable(parser, plan, bfloat16=arguments.bf16)

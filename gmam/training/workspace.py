@@ -8,13 +8,13 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
-from filelock import FileLock, Timeout
 from transformers.trainer import TRAINER_STATE_NAME
 
 from datasets_scripts.files import open_output
 from gmam.hub.contents import ADAPTER_FOLDER, LIST_FILE, MODEL_NAMES, delete_model, holds_model, own_files, write_list
 from gmam.hub.disk import writing_to
 from gmam.hub.records import read_record
+from gmam.locks import hold_lock
 from gmam.training.checkpoints import delete_checkpoint, finished_checkpoints, numbered_checkpoints
 from gmam.training.data import Splits
 from gmam.training.identity import Identity
@@ -29,21 +29,17 @@ _LOCK = ".gmam-lock"
 @contextmanager
 def lock_folder(folder: Path) -> Iterator[None]:
     """Keep other runs out. The lock is inside the folder, whose parent may be read-only."""
-    is_new, lock = not folder.exists(), FileLock(folder / _LOCK, blocking=False)
+    is_new = not folder.exists()
+    refusal = f"Another run is training into {folder}. Wait for it, or choose another --output_dir."
     with writing_to(folder):
         folder.mkdir(parents=True, exist_ok=True)
-        with suppress(Timeout):
-            lock.acquire()
-    if not lock.is_locked:
-        raise InputError(f"Another run is training into {folder}. Wait for it, or choose another --output_dir.")
     try:
-        yield
+        with hold_lock(folder / _LOCK, folder, refusal):
+            yield
     finally:
-        with suppress(OSError):
-            (folder / _LOCK).unlink()
-            if is_new:
+        if is_new:
+            with suppress(OSError):
                 folder.rmdir()  # only if the run wrote nothing
-        lock.release()
 
 
 class Workspace:

@@ -1,7 +1,7 @@
 import pytest
 
 from gmam.analysis.headcount import count_people, find_copies_columns
-from gmam.analysis.text import is_blank
+from gmam.screening.text import is_blank
 from processing.documents import InputError
 
 

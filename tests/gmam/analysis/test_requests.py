@@ -1,9 +1,8 @@
 import pytest
 
-from gmam.analysis.labels import choose_request_labels
+from datasets_scripts.roles import BY_NAME
 from gmam.analysis.requests import find_requests
 from gmam.analysis.wording import core_wording
-from processing.documents import InputError
 
 LEAD_IN = "We urge the agency to:"
 
@@ -57,20 +56,18 @@ def test_with_other_labels_a_request_is_what_is_argued_for(annotate):
     parts = ["Keep the ferry.", "Nurses use it.", "It sails empty.", "Not at night."]
     components = list(zip(parts, ["Claim", "Premise", "Premise", "Premise"], strict=True))
     document = annotate(" ".join(parts), components, [(1, 0, "supports"), (2, 0, "attacks"), (3, 2, "attacks")])
-    (request,) = find_requests(document, 0, choose_request_labels([document]))
+    (request,) = find_requests(document, 0, BY_NAME.request_labels(["Claim", "Premise"]))
     assert request.text == parts[0]
     assert [(each.text, each.is_objection) for each in request.reasons] == [
         (parts[1], False),
         (parts[2], True),
     ]
-    assert len(requests_of(document, choose_request_labels([document], ["Premise"]))) == 3
-    with pytest.raises(InputError, match=r"--request-label one of \['Claim', 'Premise'\]"):
-        choose_request_labels([document], ["policy"])
+    assert len(requests_of(document, ["Premise"])) == 3
 
 
 def test_the_starters_labels_without_a_policy_give_no_requests(annotate):
     document = annotate("Bad. It is late.", [("Bad.", "value"), ("It is late.", "fact")], [(1, 0, "reason")])
-    assert requests_of(document, choose_request_labels([document])) == []
+    assert requests_of(document, BY_NAME.request_labels(["value", "fact"])) == []
 
 
 @pytest.mark.parametrize(

@@ -3,11 +3,11 @@
 import numpy as np
 import pytest
 
-from gmam.analysis.failures import failed_document
 from gmam.analysis.grouping import RequestGrouper
 from gmam.analysis.meaning import Meaning
 from gmam.analysis.summary import Summary
 from gmam.report.as_json import summary_json
+from gmam.screening.failures import failed_document
 from processing.documents import InputError
 
 

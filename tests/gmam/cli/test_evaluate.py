@@ -90,8 +90,8 @@ def test_a_model_is_shown_no_answers(evaluate, monkeypatch, given_spans):
         calls.append((documents, options))
         return [GOLD]
 
-    monkeypatch.setitem(vars(gmam), "load", {"mine": pipeline}.get)
-    assert evaluate("gold.jsonl --model mine --threshold 0.2" + " --given-spans" * given_spans)["mean_f1"] == 100
+    monkeypatch.setitem(vars(gmam), "load", {"cdcp-gmam": pipeline}.get)
+    assert evaluate("gold.jsonl --model cdcp-gmam --threshold 0.2" + " --given-spans" * given_spans)["mean_f1"] == 100
     spans = [{"start": 0, "end": 15, "label": ""}, {"start": 16, "end": 28, "label": ""}] * given_spans
     question = {"id": "a", "text": GOLD["text"], "components": spans, "relations": []}
     assert calls == [([question], {"given_spans": given_spans, "threshold": 0.2})]

@@ -38,8 +38,8 @@ def predicted(monkeypatch):
         texts.extend(document["text"] for document in documents)
         return map(label_by_rule, documents)
 
-    monkeypatch.setattr("gmam.hub.loading.load", lambda name: None)
-    monkeypatch.setattr("gmam.hub.loading.recorded_scores", lambda name: SCORES)
+    monkeypatch.setattr("gmam.prediction.predictor.load", lambda name, **options: None)
+    monkeypatch.setattr("gmam.cli.report.recorded_scores", lambda name: SCORES)
     monkeypatch.setattr("gmam.prediction.stream.predict_documents", predict_documents)
     return texts
 
@@ -212,3 +212,37 @@ def test_a_file_goes_to_its_own_row_and_to_no_id_that_two_inputs_share(report, r
     assert ("Close the high street to cars.", 1, ["R-1-2/R-1-2.txt"]) in counts(summary)
     status, _, errors = run_gmam("report", table, table, *files)
     assert status == 1 and "2 rows have the id 'R-1-2'" in errors[-1]
+
+
+def test_roles_come_from_the_model_or_from_flags(report, run_gmam, tmp_path):
+    components = [{"start": 0, "end": 13, "label": "Forderung"}, {"start": 14, "end": 29, "label": "Grund"}]
+    relations = [{"source": 1, "target": 0, "label": "Einwand"}]
+    path = tmp_path / "found.jsonl"
+    path.write_text(
+        json.dumps({"text": "Keep the bus. It costs a lot.", "components": components, "relations": relations})
+    )
+    roles = {"request_labels": ["Forderung"], "objection_labels": ["Einwand"], "relation_labels": ["Einwand"]}
+    (tmp_path / "config.json").write_text(json.dumps(roles))
+    for flags in (["--model", tmp_path], ["--request-label", "Forderung", "--objection-label", "Einwand"]):
+        (request,) = report(path, *flags)["requests"]
+        assert request["text"] == "Keep the bus." and request["reasons"][0]["against"]
+    assert "--request-label one of ['Forderung', 'Grund']" in run_gmam("report", path, "--request-label", "x")[2][-1]
+    assert '"CA"' in run_gmam("convert", path, "--format", "xaif", "--objection-label", "Einwand")[1]
+    scores = run_gmam("evaluate", path, path, "--scorer", "sides", "--objection-label", "Einwand", "--json")[1]
+    assert list(json.loads(scores)["relation_labels"]) == ["against"]
+
+
+def test_a_language_that_the_model_knows_is_analysed_but_not_compared_in_english(report, tmp_path):
+    keep, close = "Die Stadt sollte das Hallenbad erhalten.", "Die Stadt sollte das Hallenbad nicht erhalten."
+    parts = [
+        (keep, "Dort lernen viele Kinder aus der ganzen Gegend schwimmen."),
+        (keep, "Meine Mutter geht jeden Morgen hin, weil ihr Rücken schmerzt."),
+        (close, "Wir brauchen das Geld viel dringender für unsere Schulen."),
+        ("Tenete aperta la piscina.", "Molti bambini del quartiere ci imparano a nuotare."),
+    ]
+    rows = [{"text": f"{a} {b}", "components": [{"start": 0, "end": len(a), "label": "policy"}]} for a, b in parts]
+    (tmp_path / "found.jsonl").write_text("\n".join(map(json.dumps, rows)))
+    (tmp_path / "config.json").write_text(json.dumps({"languages": ["de", "en"]}))
+    summary = report(tmp_path / "found.jsonl", "--model", tmp_path)
+    assert summary["coverage"] == {"received": 4, "analysed": 3, "not_english": 1}
+    assert [request[:2] for request in counts(summary)] == [(keep, 2), (close, 1), (parts[3][0], 1)]

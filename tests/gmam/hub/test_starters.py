@@ -10,7 +10,7 @@ import pytest
 import gmam
 from datasets_scripts.corpora import read_corpus
 from datasets_scripts.reading import ReadOptions, read_documents
-from gmam.hub.loading import recorded_scores
+from gmam.hub.records import recorded_scores
 from gmam.hub.starters import STARTERS_FOLDER, starter_names
 from gmam.training.building import build_processor
 from gmam.training.recipe import make_recipe

@@ -9,11 +9,11 @@ import pypdf
 import pytest
 from playwright.sync_api import expect
 
-from gmam.analysis.failures import failed_document
 from gmam.analysis.meaning import Meaning
 from gmam.analysis.summary import Summary
 from gmam.report.as_json import summary_json
 from gmam.report.page import write_page
+from gmam.screening.failures import failed_document
 from processing.documents import InputError, make_document
 
 SCRIPT = "Ban </script><!--<script>alert(1)</script><img src=x onerror=alert(2)> from leaflets."

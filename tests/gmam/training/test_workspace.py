@@ -134,6 +134,7 @@ def test_a_run_as_the_first_release_left_it_resumes_and_loses_its_token(short_ru
     plan = make_recipe(None, {name: value for name, value in short_run.items() if name != "train_data"})
     recipe = dataclasses.asdict(plan) | {"corpus": "cdcp", "license": "apache-2.0"}
     del recipe["members"], recipe["slips"], recipe["license_name"]
+    del recipe["request_labels"], recipe["objection_labels"], recipe["languages"]
     del recipe["training"]["output_dir"], recipe["training"]["bf16"]
     data = json.dumps(load_splits(plan, short_run["train_data"])[1:], sort_keys=True).encode()
     path = short_run["output_dir"] / "unfinished.json"

@@ -1,20 +1,50 @@
 """Finds a row's files in a folder, by its id, and reads each as a document of its own."""
 
+import logging
 import re
+import tempfile
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
 
 from datasets_scripts.own_reports import is_own_report
 from datasets_scripts.reading import ReadOptions, read_documents
-from gmam.analysis.failures import OnError, failed_document
+from gmam.prediction.spool import Spool
+from gmam.screening.failures import OnError, failed_document
+from gmam.screening.flags import ATTACHMENT_ONLY, with_flags
+from gmam.screening.rows import is_attachment, row_id, split_rows
+from gmam.screening.text import is_blank
 from processing.documents import Document, InputError
 
 _PROSE_SUFFIXES = (".pdf", ".docx", ".txt", ".md", ".html", ".htm")
 # "c7-2.pdf" may be the second file of c7, but "c7-002.pdf" belongs to the longer id c7-002.
 _END_OF_ID = re.compile(r"[ _(]|[-.](?!0|\d{3})|$")
 _REPEAT_MARK = re.compile(r" \(row \d+\)$")  # what a table adds to a respondent's id that it has met before
+
+logger = logging.getLogger(__name__)
+
+
+def add_attachments(documents: Iterable[Document], root: Path, on_error: OnError | None = None) -> Iterator[Document]:
+    """Yield each row's documents, then one more for each of its files in `root`.
+
+    An attachment's id is `ROW/FILE`, and its `meta` is the row's, plus `attached_to` and `attachment`.
+    Those that came with earlier predictions are read afresh.
+    """
+    with tempfile.TemporaryFile() as file:
+        spool = Spool((each for each in documents if not is_attachment(each)), file)  # a file's row may come last
+        folder = AttachmentFolder(root, (row_id(row[0]) for row in split_rows(spool)))
+        for row in split_rows(spool):
+            paths = folder.files_by_id.get(row_id(row[0]), [])
+            for document in row:
+                yield with_flags(document, [ATTACHMENT_ONLY]) if paths and is_blank(document["text"]) else document
+            for path in paths:
+                yield folder.read(path, row[0], on_error)
+    if folder.unmatched:
+        logger.warning(
+            f"{root}: {len(folder.unmatched):,} file(s) match no id and were not read, such as "
+            f"{folder.unmatched[0]}. Name each ID.pdf or ID_1.pdf, or put it in a folder named ID."
+        )
 
 
 class AttachmentFolder:
@@ -25,8 +55,8 @@ class AttachmentFolder:
             raise InputError(f"{root} is not a folder. Give --attachments the folder that holds the files.")
         self._root = root
         rows: dict[str, Counter[str]] = defaultdict(Counter)
-        for row_id in (_REPEAT_MARK.sub("", row_id) for row_id in row_ids):
-            rows[row_id.casefold()][row_id] += 1
+        for id in (_REPEAT_MARK.sub("", each) for each in row_ids):
+            rows[id.casefold()][id] += 1
         self.files_by_id: dict[str, list[Path]] = defaultdict(list)
         self.unmatched: list[Path] = []
         for path in sorted(path.relative_to(root) for path in root.rglob("*") if path.is_file()):
@@ -45,10 +75,11 @@ class AttachmentFolder:
                 )
             self.files_by_id[owners[0]].append(path)
 
-    def read(self, path: Path, row: Document, row_id: str, on_error: OnError | None) -> Document:
-        name = path.as_posix().removeprefix(f"{row_id}/")
-        meta = {**row.get("meta", {}), "attached_to": row_id, "attachment": name}
-        document = {"id": f"{row_id}/{name}", "text": "", "components": [], "relations": [], "meta": meta}
+    def read(self, path: Path, row: Document, on_error: OnError | None) -> Document:
+        id = row_id(row)
+        name = path.as_posix().removeprefix(f"{id}/")
+        meta = {**row.get("meta", {}), "attached_to": id, "attachment": name}
+        document = {"id": f"{id}/{name}", "text": "", "components": [], "relations": [], "meta": meta}
         try:
             return {**document, "text": _read_text(self._root / path)}
         except InputError as error:

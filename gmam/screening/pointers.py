@@ -2,7 +2,7 @@
 
 import re
 
-from gmam.analysis.text import is_blank, split_sentences, split_words, strip_markup
+from gmam.screening.text import is_blank, split_sentences, split_words, strip_markup
 from processing.documents import Document
 
 _ATTACHED = "(?:attached|enclosed|uploaded)"

@@ -3,9 +3,10 @@ import sys
 
 import pytest
 
-from gmam.analysis.failures import failure_of
-from gmam.analysis.rows import row_id
-from gmam.analysis.screening import add_attachments, flag
+from gmam.prediction.attachments import add_attachments
+from gmam.screening.failures import failure_of
+from gmam.screening.flags import flag
+from gmam.screening.rows import row_id
 from processing.documents import InputError, make_document
 
 
@@ -169,5 +170,5 @@ def test_a_missing_folder_is_refused(tmp_path):
 
 
 def test_screening_and_the_view_do_not_import_torch():
-    code = "import sys, gmam.analysis.screening, gmam.report.view; print('torch' in sys.modules)"
+    code = "import sys, gmam.screening.flags, gmam.report.view; print('torch' in sys.modules)"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "False"
