@@ -54,6 +54,8 @@ class ArgumentMiningConfig(PreTrainedConfig):
         for name, allowed in self.choices.items():
             if getattr(self, name) not in allowed:
                 raise ValueError(f"{name} must be one of {', '.join(allowed)}, not {getattr(self, name)!r}.")
+        self.id2label = dict(enumerate(self.component_labels))
+        self.label2id = {label: index for index, label in enumerate(self.component_labels)}
         super().__post_init__(**kwargs)
         self.custom_pipelines = {"argument-mining": {"impl": "pipeline.ArgumentMiningPipeline", "pt": ["AutoModel"]}}
 

@@ -11,7 +11,8 @@ import torch
 from transformers import Pipeline
 
 from .batching import BATCH_TOKENS_CPU, batches_by_length
-from .documents import Document, InputError, from_row, make_document
+from .documents import Document, InputError, make_document
+from .tables import is_table, read_column, read_row, read_table, with_graphs
 from .windows import Window
 
 # Bounds on memory: what is read ahead to sort by length, and the scores kept for exact copies.
@@ -36,6 +37,8 @@ class Encoded:
 class ArgumentMiningPipeline(Pipeline):
     """A string or a document gives a document; a list of them gives a list; a generator gives a generator.
 
+    A batch of columns or a DataFrame comes back with the columns `components`, `relations` and `flags`.
+
     Keyword arguments, here or in a call:
         threshold: Drop links that score below this, in place of the model's own threshold.
         given_spans: Keep each document's own components, and only type and link them.
@@ -53,15 +56,21 @@ class ArgumentMiningPipeline(Pipeline):
     model: Any
 
     def __call__(self, inputs: Any, **options: Any) -> Any:  # type: ignore[override]
-        if isinstance(inputs, str | Mapping):
+        if is_table(inputs):
+            return with_graphs(inputs, list(self.stream(read_table(inputs), **options)))
+        if isinstance(inputs, Mapping):
             return next(self.stream([inputs], **options))
+        if isinstance(inputs, str):  # always the same keys, as `Dataset.map` takes its columns from the first row's
+            document = next(self.stream([inputs], **options))
+            return document | {"flags": document.get("flags", [])}
+        if isinstance(inputs, torch.utils.data.Dataset) and not isinstance(inputs, Iterable):  # such as KeyDataset
+            return self.stream(map(inputs.__getitem__, range(len(inputs))), **options)  # type: ignore[arg-type]
         if not isinstance(inputs, Iterable) or isinstance(inputs, bytes):
             raise InputError(f"Expected a string, a document or a list of them, not {type(inputs).__name__}.")
-        if hasattr(inputs, "columns"):  # a data frame, which would yield its columns' names
-            raise InputError('Give a column of the table, such as table["comment"].')
-        is_dataset = hasattr(inputs, "column_names")
-        documents = self.stream(map(from_row, inputs) if is_dataset else inputs, **options)
-        return documents if isinstance(inputs, Iterator) else list(documents)
+        if isinstance(inputs, Iterator):
+            return self.stream(inputs, **options)
+        items = map(read_row, inputs) if hasattr(inputs, "column_names") else read_column(inputs)
+        return list(self.stream(items, **options))
 
     def stream(
         self,
@@ -137,13 +146,11 @@ class ArgumentMiningPipeline(Pipeline):
     ) -> Iterator[Encoded]:
         for index, item in enumerate(inputs):
             try:
-                encoded = self.preprocess(item, f"input {index}", given_spans)
+                yield self.preprocess(item, f"input {index}", given_spans)
             except InputError as error:
                 if on_error is None:
                     raise
                 on_error(error)
-            else:
-                yield replace(encoded, document={"id": str(index)} | encoded.document)
 
     def _score_once_each(
         self, chunk: list[Encoded], cache: OrderedDict[Any, Any], batch_size: int | None, num_beams: int | None = None

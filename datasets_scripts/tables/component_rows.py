@@ -20,10 +20,10 @@ def component_rows(documents: Iterable[Document]) -> Iterator[list[Any]]:
     """Yield the header, then the rows. They wait on disk, since the last document may add a column."""
     meta_keys: dict[str, None] = {}
     with tempfile.TemporaryFile("w+", encoding="ascii") as waiting:
-        for document in documents:
+        for position, document in enumerate(documents):
             meta = document.get("meta", {})
             meta_keys.update(dict.fromkeys(meta))
-            waiting.write(json.dumps([list(_rows(document)), meta], default=str) + "\n")
+            waiting.write(json.dumps([list(_rows({"id": str(position)} | document)), meta], default=str) + "\n")
         yield [*COLUMNS, *(f"meta.{key}" if str(key).lower() in COLUMNS else key for key in meta_keys)]
         waiting.seek(0)
         for rows, meta in map(json.loads, waiting):

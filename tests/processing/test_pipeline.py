@@ -35,7 +35,6 @@ def pipeline(kind):
 def test_hard_texts_give_sound_documents_and_leave_their_neighbours_alone(pipeline):
     texts = [PLAIN, *HARD, "Mend the old bridge now. " * 40, PLAIN]
     together = pipeline(texts)
-    assert [document["id"] for document in together] == [str(index) for index in range(len(texts))]
     for text, document in zip(texts, together, strict=True):
         assert_sound(document, text)
         assert_same_graph(document, pipeline(text))
@@ -113,6 +112,7 @@ def test_a_forest_gives_each_component_one_target(kind):
     [
         ([PLAIN, 3], {}, 'input 1: "text" must be a string'),
         (None, {}, "Expected a string"),
+        ({"id": [1], "text": [PLAIN, PLAIN]}, {}, "equally long"),
         ("x" * 1_000_001, {}, "over the limit"),
         (PLAIN, {"threshold": 50}, "between 0 and 1"),
         (PLAIN, {"given_spans": True}, "need a document"),
@@ -127,7 +127,7 @@ def test_a_forest_gives_each_component_one_target(kind):
             "overlap",
         ),
     ],
-    ids=range(7),
+    ids=range(8),
 )
 def test_bad_input_is_named(pipeline, inputs, options, message):
     with pytest.raises(InputError, match=message):

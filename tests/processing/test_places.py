@@ -58,7 +58,7 @@ def test_a_link_between_paragraphs_is_counted_and_never_predicted():
 def test_a_graph_in_context_does_not_depend_on_its_batch():
     pipeline, texts = in_context(), [ESSAY["text"], "Keep the ferry. Do.", "Keep the ferry.\nDo."]
     for text, together in zip(texts, pipeline(texts), strict=True):
-        assert_same_graph(together, pipeline(text) | {"id": together["id"]})
+        assert_same_graph(together, pipeline(text))
 
 
 def test_the_unit_is_trained_and_saved_with_the_biaffine_parser_alone(tiny_bases, tmp_path):
