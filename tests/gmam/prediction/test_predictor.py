@@ -49,7 +49,7 @@ def test_a_pickled_predictor_keeps_its_options(tiny_folder, precision):
     copy = pickle.loads(pickle.dumps(miner))
     assert_same_graph(copy(TEXTS["en"], threshold=0), miner(TEXTS["en"], threshold=0))
     document = copy(TEXTS["de"])
-    assert "flags" not in document and not document["relations"]
+    assert not document["flags"] and not document["relations"]
 
 
 def test_a_models_roles_reach_the_views_and_xaif(run_gmam, tiny_folder, tmp_path):
