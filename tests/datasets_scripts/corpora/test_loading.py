@@ -125,5 +125,5 @@ def test_a_bad_source(tmp_path, content, message):
 
 
 def test_an_unknown_corpus():
-    with pytest.raises(InputError, match="Choose from cdcp"):
+    with pytest.raises(InputError, match="Choose from general, multilingual, cdcp"):
         read_corpus("cdpc")
