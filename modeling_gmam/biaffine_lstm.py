@@ -25,6 +25,8 @@ class BiLSTM(nn.Module):
             if name.startswith("weight_hh") and self.training and self.recurrent_dropout:
                 # Zeroing columns of the recurrent weights drops the same hidden units at every step.
                 weights[name] = weight * nn.functional.dropout(torch.ones_like(weight[0]), self.recurrent_dropout)
+        if torch.compiler.is_exporting():
+            return self._run_mirrored(states, lengths.clamp(min=1), weights)
         # On a CPU, the backward pass of a packed sequence is quadratic in its length.
         run = self._run_padded if states.is_cpu and torch.is_grad_enabled() else self._run_packed
         return run(states, lengths.clamp(min=1), weights)
@@ -38,20 +40,24 @@ class BiLSTM(nn.Module):
         return padded.index_copy(0, order.data, self.output_dropout(output.data)).unflatten(0, places.shape)
 
     def _run_padded(self, states: Tensor, lengths: Tensor, weights: dict[str, Tensor]) -> Tensor:
-        """Rows of like length together. Each direction runs alone, so that its padding comes last."""
+        """Rows of like length together."""
         order, parts = lengths.argsort(stable=True), []
         for part, sizes in zip(states[order].split(_ROWS_A_CALL), lengths[order].split(_ROWS_A_CALL), strict=True):
-            mirror = sizes[:, None] - 1 - torch.arange(int(sizes.max()))
-            part = part[:, : mirror.shape[1]]
-            for layer in range(self.lstm.num_layers):
-                backward = self._run_direction(take(part, mirror), weights, f"l{layer}_reverse")
-                part = torch.cat([self._run_direction(part, weights, f"l{layer}"), take(backward, mirror)], dim=-1)
-                part = self.output_dropout(part)
-            parts.append(nn.functional.pad(part * (mirror >= 0)[..., None], (0, 0, 0, states.shape[1] - part.shape[1])))
+            part = self._run_mirrored(part[:, : int(sizes.max())], sizes, weights)
+            parts.append(nn.functional.pad(part, (0, 0, 0, states.shape[1] - part.shape[1])))
         return torch.cat(parts)[order.argsort()]
+
+    def _run_mirrored(self, states: Tensor, lengths: Tensor, weights: dict[str, Tensor]) -> Tensor:
+        """Each direction runs alone, so that its padding comes last."""
+        mirror = lengths[:, None] - 1 - torch.arange(states.shape[1], device=states.device)
+        for layer in range(self.lstm.num_layers):
+            backward = self._run_direction(take(states, mirror), weights, f"l{layer}_reverse")
+            states = torch.cat([self._run_direction(states, weights, f"l{layer}"), take(backward, mirror)], dim=-1)
+            states = self.output_dropout(states)
+        return states * (mirror >= 0)[..., None]
 
     def _run_direction(self, states: Tensor, weights: dict[str, Tensor], suffix: str) -> Tensor:
         own = [weight for name, weight in weights.items() if name.endswith(suffix)]
-        start = states.new_zeros(1, len(states), self.lstm.hidden_size)
+        start = states.new_zeros(1, states.shape[0], self.lstm.hidden_size)
         options = {"num_layers": 1, "dropout": 0.0, "train": True, "bidirectional": False, "batch_first": True}
         return torch.lstm(states, (start, start), own, has_biases=True, **options)[0]  # type: ignore[call-overload]

@@ -16,7 +16,7 @@ _ENCODER_TOKENS = 1024
 
 
 def last_hidden_state(encoder: Any, input_ids: Tensor, attention_mask: Tensor) -> Tensor:
-    if can_pack(encoder, input_ids):
+    if can_pack(encoder, input_ids) and not torch.compiler.is_exporting():
         return encode_packed(encoder, input_ids, attention_mask)
     return encode_unpadded(
         lambda ids, mask: encoder(input_ids=ids, attention_mask=mask).last_hidden_state, input_ids, attention_mask
@@ -25,7 +25,7 @@ def last_hidden_state(encoder: Any, input_ids: Tensor, attention_mask: Tensor) -
 
 def encode_unpadded(encode: Callable[[Tensor, Tensor], Tensor], input_ids: Tensor, attention_mask: Tensor) -> Tensor:
     """`encode(input_ids, attention_mask)`, run on groups of like length. A CPU pays in full for padding."""
-    if input_ids.device.type != "cpu":
+    if input_ids.device.type != "cpu" or torch.compiler.is_exporting():
         return encode(input_ids, attention_mask)
     lengths = attention_mask.sum(dim=1).tolist()
     order = sorted(range(len(lengths)), key=lambda row: -lengths[row])

@@ -17,7 +17,7 @@ def mlp(input_size: int, hidden_size: int, output_size: int, dropout: float) -> 
 
 def take(states: Tensor, positions: Tensor) -> Tensor:
     """`states` (batch, length, ...) at `positions` (batch, ...). Padding, -1, reads position 0."""
-    rows = torch.arange(len(states), device=states.device).view(-1, *[1] * (positions.dim() - 1))
+    rows = torch.arange(states.shape[0], device=states.device).view(-1, *[1] * (positions.dim() - 1))
     return states[rows, positions.clamp(min=0)]
 
 

@@ -19,7 +19,8 @@ class Segmenter(nn.Module):
         is_gap = torch.arange(words.shape[1] + 1, device=words.device) <= word_counts.unsqueeze(1)
         rows, gaps = is_gap.nonzero(as_tuple=True)
         after = words[rows, gaps.clamp(max=words.shape[1] - 1)] * (gaps < word_counts[rows]).unsqueeze(1)
-        scores = self.moves(torch.cat([after.roll(1, dims=0), after], dim=-1)).float()  # zeros end each text
+        before = words[rows, (gaps - 1).clamp(min=0)] * (gaps > 0).unsqueeze(1)
+        scores = self.moves(torch.cat([before, after], dim=-1)).float()
         return scores.new_zeros(*is_gap.shape, len(MOVES)).index_put((rows, gaps), scores)
 
 
