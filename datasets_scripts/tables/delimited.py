@@ -11,7 +11,7 @@ from typing import Literal
 
 from datasets_scripts import limits
 from datasets_scripts.tables.cells import is_value, phrase_length
-from datasets_scripts.tables.headings import could_be_header, count_known_names, is_plainly_header
+from datasets_scripts.tables.headings import could_be_header, has_name, is_plainly_header
 from datasets_scripts.tables.names import asks
 from datasets_scripts.tables.rows import Row, tidy
 from processing.documents import InputError
@@ -75,9 +75,7 @@ def is_table(start: str) -> bool:
     header = tidy(rows[0])
     if is_plainly_header(header):
         return True
-    is_likely = count_known_names(header) > 0 or (
-        len(rows) > 2 and all(header) and (len(header) > 2 or asks(header[1]))
-    )
+    is_likely = has_name(header) or (len(rows) > 2 and all(header) and (len(header) > 2 or asks(header[1])))
     is_even = len(set(map(len, rows))) == 1
     return is_likely and is_even and could_be_header(header) and not _is_punctuation(rows[:1])
 
@@ -109,7 +107,7 @@ def _is_header(row: list[str], rows: list[list[str]], width: int) -> bool:
     names = tidy(row)
     if _is_punctuation([row]):
         return is_plainly_header(names) and sum(len(each) >= len(row) for each in rows) * 2 > len(rows)
-    is_first, is_usual, is_known = row is rows[0], len(row) == width, count_known_names(names) > 0
+    is_first, is_usual, is_known = row is rows[0], len(row) == width, has_name(names)
     is_even = sum(len(each) == len(row) for each in rows) * 2 > len(rows)
     return could_be_header(names) and ((is_known and (is_first or is_usual)) or (is_first and is_even))
 

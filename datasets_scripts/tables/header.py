@@ -1,28 +1,24 @@
-"""Finds a sheet's header among its first rows: under any titles, in one row or several, or not at all."""
+"""Finds a sheet's header, by how each cell looks against the column under it.
+
+1. The table starts at its first row, unless it widens or a row of names follows before any answer is seen.
+2. One name makes that row the header. Failing that, one datum makes it data, and a phrase makes it a doubt.
+3. The next row is header too if it has names where ids and dates belong, or more names than other cells.
+"""
 
 import re
 from collections import Counter
 from collections.abc import Sequence
 from itertools import zip_longest
+from statistics import median_low
 from typing import NamedTuple
 
-from datasets_scripts.tables import cells, names
-from datasets_scripts.tables.headings import (
-    could_be_header,
-    count_known_names,
-    is_coded,
-    is_datum,
-    is_known_name,
-    is_plainly_header,
-    is_prompt,
-    is_text_heading,
-)
+from datasets_scripts.tables import cells
+from datasets_scripts.tables.headings import Look, are_values, could_be_header, has_name, heads_answers, is_coded, look
 
 Cells = Sequence[str]
+Rows = list[list[str]]
 
-_MAX_DETAIL_ROWS = 8
 _MAX_NOTES = 2  # sentences in a small table above the real one
-_MAX_TITLE_WORDS = 6
 _OPEN_QUESTION = "Open-Ended Response"  # in SurveyMonkey's second row
 _IMPORT_ID = '{"ImportId"'  # in Qualtrics's third row
 
@@ -36,97 +32,100 @@ class Header(NamedTuple):
     is_doubtful: bool = False
 
 
-def find_header(rows: list[list[str]], wanted: Cells) -> Header:
+def find_header(rows: Rows, wanted: Cells) -> Header:
     """`rows` have no spaces around their cells, and aren't all empty. The `wanted` names settle any doubt."""
     start = _table_start(rows, wanted)
     first, below = rows[start], list(filter(any, rows[start + 1 :]))
-    if len(below) > 1 and any(cell.startswith(_IMPORT_ID) for cell in below[1]):
-        return Header(_distinct(_joined(first, below[0], wanted)), start, rows.index(below[1]) + 1)
-    if _has_second_row(rows, start):
-        return Header(_distinct(_joined(first, below[0], wanted)), start, start + 2)
-    if _holds(first, wanted) or not _is_data(first, [row for row in below if row != first]):
-        is_ruled = _size(first) > 1 and bool(below) and not any(map(str.isalnum, "".join(rows[start + 1])))
-        return Header(_distinct(first), start, start + 1 + (is_ruled and any(rows[start + 1])))
-    return Header(_distinct([""] * len(first)), start, start, _may_be_headings(first, below))
+    has_import_ids = len(below) > 1 and any(cell.startswith(_IMPORT_ID) for cell in below[1])
+    if has_import_ids or _has_second_row(first, below):
+        last = below[1] if has_import_ids else below[0]
+        return Header(_distinct(_joined(first, below[0], wanted)), start, rows.index(last, start) + 1)
+    looks = _looks(first, below).values()
+    # Beside other columns, two or three words are seldom an answer.
+    is_doubtful = Look.PHRASE in looks and (
+        len(first) == 1 or any(cells.is_prose(c) and not heads_answers(c) for c in first)
+    )
+    if Look.NAME not in looks and not _holds(first, wanted) and (Look.DATUM in looks or is_doubtful):
+        return Header(_distinct([""] * len(first)), start, start, Look.DATUM not in looks)
+    is_ruled = sum(map(bool, first)) > 1 and below and not any(map(str.isalnum, "".join(below[0])))
+    return Header(_distinct(first), start, rows.index(below[0] if is_ruled else first, start) + 1)
 
 
 def is_unnamed(column: str) -> bool:
     return bool(re.fullmatch(r"column \d+", column))
 
 
-def _table_start(rows: list[list[str]], wanted: Cells) -> int:
-    """The first row, unless a later one shows it to be a title or a detail of the export."""
-    filled = [index for index, row in enumerate(rows) if any(row)]
-    extents = [max(place for place, cell in enumerate(rows[index], 1) if cell) for index in filled]
-    start = filled[0]
-    for position, index in enumerate(filled[1:], 1):
-        is_settled = _holds(rows[start], wanted) or _heads_answers(rows[start], rows[start + 1 : index])
-        if is_settled or (index == start + 1 and _has_second_row(rows, start)):
+def _looks(row: Cells, below: Rows) -> dict[int, Look]:
+    """By column. An empty first cell over ids counts as a name, since a row of data would have one."""
+    below = [each for each in below if each != row]
+    looks = {place: look(cell, _column(below, place)) for place, cell in enumerate(row) if cell}
+    return looks | {0: Look.NAME} if not row[0] and are_values(_column(below, 0)) else looks
+
+
+def _table_start(rows: Rows, wanted: Cells) -> int:
+    indices = [index for index, row in enumerate(rows) if any(row)]
+    if not _is_detail(rows[indices[-1]]):  # or else all rows may be like that, as in a transcript
+        indices = [index for index in indices if _holds(rows[index], wanted) or not _is_detail(rows[index])]
+    filled = [rows[index] for index in indices]
+    widths = [max(place for place, cell in enumerate(row, 1) if cell) for row in filled]
+    gaps = [not any(rows[index - 1]) for index in indices] + [False]
+    start = 0
+    for at, row in enumerate(filled[1:], 1):
+        if _holds(filled[start], wanted) or _has_answers(filled[start], filled[start + 1 : at]):
             break
-        row, reach, later = rows[index], max(extents[:position]), extents[position:]
-        above = [cell for each in rows[:index] for cell in each if cell]
-        is_wider = later[0] > reach and sum(extent > reach for extent in later) * 2 > len(later)
-        # Such as "Night buses" or "Exported, 9 May": narrow rows with no sentence, which can't be answers.
-        are_details = reach <= min(2, later[0]) and position <= _MAX_DETAIL_ROWS and len(later) > 1
-        are_details = are_details and not any(map(cells.is_sentence if reach == 1 else cells.is_prose, above))
-        are_titles = are_details and len(above) == position and not any(map(is_text_heading, above))
-        is_after_gap = not any(rows[index - 1])
-        has_names = reach > 1 and could_be_header(rows[start]) and count_known_names(rows[start]) > 0
-        is_heading = count_known_names(row) > 0 or (position == 1 and is_prompt(row[0]))
-        is_header = could_be_header(row) and (
-            is_wider
-            or _holds(row, wanted)
-            or (is_plainly_header(row) and (reach == 1 or _is_preamble(above, is_after_gap, has_names)))
-            or (are_details and is_after_gap and is_heading and not has_names)
-            or (are_titles and names.names_text(row[0]))
-        )
-        are_comments = len(above) == position and all(cell.startswith("# ") for cell in above)
-        if is_header or are_comments or (are_titles and is_wider):  # The table may have no header.
-            start = index
-    return start
+        is_set_apart = gaps[at] and not gaps[at + 1]
+        if at == start + 1 and not is_set_apart and _has_second_row(filled[start], filled[at:]):
+            break
+        is_wider = min(widths[at], median_low(widths[at:])) > max(widths[:at])
+        if _holds(row, wanted) or _opens_table(filled[start:at], row, filled[at + 1 :], is_wider, is_set_apart):
+            start = at
+    return indices[start]
 
 
-def _is_preamble(above: Cells, is_after_gap: bool, has_names: bool) -> bool:
-    """Whether rows as wide as the table may be about it, and not part of it."""
-    sentences = sum(map(cells.is_sentence, above))
-    return sentences <= _MAX_NOTES if is_after_gap else not (sentences or has_names)
+def _is_detail(row: Cells) -> bool:
+    """Such as `# Source: the clerk`, or `Exported:` beside a date."""
+    label, *rest = filter(None, row)
+    return label.startswith("# ") if not rest else label[-1] == ":" and len(rest) == 1 and look(rest[0]) <= Look.WORD
 
 
-def _heads_answers(row: Cells, below: list[list[str]]) -> bool:
+def _opens_table(above: Rows, row: Cells, below: Rows, is_wider: bool, is_set_apart: bool) -> bool:
+    notes = [cell for each in above for cell in each if cell]
+    sentences = sum(map(cells.is_sentence, notes))
+    if is_wider:
+        are_titles = len(notes) == len(above) and not sentences and not any(map(heads_answers, notes))
+        return are_titles or could_be_header(row)
+    if sentences > _MAX_NOTES or not below:
+        return False
+    looks = _looks(row, below).values()
+    has_some_names, is_plain = sum(looks) > 0 or has_name(row), sum(looks) > min(len(looks), Look.NAME)
+    may_be_table = sentences or has_name(above[0]) or (not is_set_apart and "?" in "".join(notes))
+    return sum([has_some_names, is_plain, is_set_apart, not may_be_table]) >= 3
+
+
+def _has_answers(header: Cells, below: Rows) -> bool:
     return any(
-        is_text_heading(cell) and any(cells.is_prose(each) and each[-1] != ":" for each in _column(below, place))
-        for place, cell in enumerate(row)
+        heads_answers(cell) and any(cells.is_prose(each) and each[-1] != ":" for each in _column(below, place))
+        for place, cell in enumerate(header)
     )
 
 
-def _has_second_row(rows: list[list[str]], start: int) -> bool:
-    """Whether the next row names columns too: questions under codes, or options under questions."""
-    upper, below = rows[start], rows[start + 2 :]
-    if not below or not any(lower := rows[start + 1]) or lower == upper:
+def _has_second_row(upper: Cells, below: Rows) -> bool:
+    if len(below) < 2 or (lower := below[0]) == upper:
         return False
     if _OPEN_QUESTION in lower:
         return True
-    if any(map(cells.is_quantity, upper)) or (_size(upper) == 1 and not is_coded("".join(upper))):
+    looks, over = _looks(lower, below[1:]), [*upper, *[""] * len(lower)]
+    is_note = any(map(cells.is_quantity, upper)) or (sum(map(bool, upper)) == 1 and not is_coded("".join(upper)))
+    if is_note or any(cells.is_sentence(lower[place]) and heads_answers(over[place]) for place in looks):
         return False
-    pairs = list(zip_longest(upper, lower, fillvalue=""))
-    if upper[0] and not lower[0] and any(cell and not above for above, cell in pairs):
-        return _are_values(_column(below, 0))  # It fills the header's gaps, and has no id or date of its own.
-    columns = [_column(below, place) for place in range(len(pairs))]
-    if any(is_text_heading(above) and is_datum(cell) for above, cell in pairs):
-        return False
-    if is_plainly_header(lower) or any(
-        is_known_name(cell) and _are_values(column) for cell, column in zip(lower, columns, strict=False)
-    ):
+    # Under a question, another question is an answer.
+    names = {place for place in looks if looks[place] > (Look.QUESTION if heads_answers(over[place]) else Look.WORD)}
+    keys = {place: lower[place] for place in names if are_values(_column(below[1:], place))}
+    fills_gaps = 0 in keys and upper[0] and not all(over[place] for place in looks)
+    if fills_gaps or has_name(keys.values()) or len(set(keys.values())) > 2:
         return True
-    # An answer may be a question too, so one counts only under a name that doesn't ask already.
-    questions = sum((is_prompt(cell) or is_text_heading(cell)) and not is_text_heading(above) for above, cell in pairs)
-    are_names = all(
-        not cell or _is_sign(cell, column) or is_prompt(cell) or (is_coded(above) and not is_datum(cell))
-        for (above, cell), column in zip(pairs, columns, strict=True)
-    )
-    if are_names:
-        return questions > 0 or sum(map(_is_sign, lower, columns)) > 1
-    return questions * 2 > _size(lower) and not any(map(is_datum, lower))
+    others = [place for place in looks.keys() - names if looks[place] is Look.DATUM or not is_coded(over[place])]
+    return sum(bool(lower[place]) for place in names) > len(others)
 
 
 def _joined(upper: Cells, lower: Cells, wanted: Cells) -> list[str]:
@@ -143,57 +142,11 @@ def _joined(upper: Cells, lower: Cells, wanted: Cells) -> list[str]:
     return joined
 
 
-def _is_data(row: Cells, below: list[list[str]]) -> bool:
-    """Whether the first row is like those below it."""
-    columns = [(cell, _column(below, place)) for place, cell in enumerate(row) if cell]
-    is_index = not row[0] and _are_values(_column(below, 0))  # as pandas and R write it, without a name
-    if is_index or any(_is_sign(cell, column) for cell, column in columns):
-        return False
-    return any(
-        (is_datum(cell) and (not cells.is_value(cell) or any(map(cells.is_value, column))))
-        or (_may_be_answer(cell) and (len(row) == 1 or cells.is_prose(cell) or _is_like(cell, column)))
-        for cell, column in columns
-    )
-
-
-def _may_be_headings(row: Cells, below: list[list[str]]) -> bool:
-    """Whether the row's only claim to be data is a few words, which are unlike the cells under them."""
-    return not any(map(is_datum, row)) and any(
-        _may_be_answer(cell) and len(cell.split()) <= _MAX_TITLE_WORDS and not _is_like(cell, _column(below, place))
-        for place, cell in enumerate(row)
-    )
-
-
-def _may_be_answer(cell: str) -> bool:
-    return cells.phrase_length(cell) > 0 and not is_text_heading(cell)
-
-
-def _is_like(cell: str, column: Cells) -> bool:
-    """Whether most of a column is, like this cell, running text without a full stop, and not far longer."""
-    longest = 3 * cells.phrase_length(cell)
-    alike = sum(0 < cells.phrase_length(each) <= longest and not cells.is_sentence(each) for each in column)
-    return alike * 2 > len(column)
-
-
-def _is_sign(cell: str, column: Cells) -> bool:
-    """Whether a cell shows its row to be a header: a familiar name, or any words over numbers."""
-    is_name = not (cells.is_blank(cell) or cells.is_rating(cell) or cells.is_value(cell))
-    return (is_known_name(cell) and cell not in column) or (is_name and _are_values(column))
-
-
-def _are_values(column: Cells) -> bool:
-    return bool(column) and all(map(cells.is_value, column))
-
-
 def _holds(row: Cells, wanted: Cells) -> bool:
     return any(" ".join(name.split()).casefold() in map(str.casefold, row) for name in wanted if not name.isdigit())
 
 
-def _size(row: Cells) -> int:
-    return sum(map(bool, row))
-
-
-def _column(rows: list[list[str]], place: int) -> list[str]:
+def _column(rows: Rows, place: int) -> list[str]:
     return [row[place] for row in rows if place < len(row) and row[place]]
 
 

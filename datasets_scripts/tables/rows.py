@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, islice
+from itertools import chain, islice, pairwise
 from typing import NamedTuple
 
 from datasets_scripts.notices import Notices
@@ -19,6 +19,9 @@ _FOOTER = re.compile(r"```|(?:grand )?totals?[:\s\d,.]*", re.IGNORECASE)
 class Row(NamedTuple):
     cells: list[str]
     place: str
+
+
+_END = Row([], "")
 
 
 def rows_to_records(
@@ -50,7 +53,7 @@ def rows_to_records(
     first_cells = [row[0] for row in tidy_top[end:] if row and row[0]]
     is_keyed = len(names) > 1 and sum(map(is_value, first_cells)) * 2 >= len(first_cells)
     number, is_after_gap = 0, False
-    for row, is_last in _with_last(chain(top[end:], rows)):
+    for row, following in pairwise(chain(top[end:], rows, [_END])):
         if isinstance(row, InputError):
             number += 1
             yield row
@@ -60,7 +63,7 @@ def rows_to_records(
         is_stray = is_keyed and len(filled) == 1 and bool(row.cells[0].strip()) and not is_value(filled[0])
         if not filled or any(len(filled) == len(each) and _same(filled, each) for each in headings):
             pass
-        elif is_last and _FOOTER.fullmatch(filled[0]) and not any(map(is_prose, filled)):
+        elif following is _END and _FOOTER.fullmatch(filled[0]) and not any(map(is_prose, filled)):
             tell(row.place, "this row only closes the table, and is not read.")
         elif is_stray and is_after_gap:
             tell(row.place, f"{filled[0][:40]!r} is a note, and is not read.")
@@ -104,11 +107,3 @@ def _without_extra_gaps(rows: Iterable[Row | InputError]) -> Iterator[Row | Inpu
         else:
             yield from [gap, row] if gap else [row]
             gap = None
-
-
-def _with_last(rows: Iterator[Row | InputError]) -> Iterator[tuple[Row | InputError, bool]]:
-    row = next(rows, None)
-    while row:
-        following = next(rows, None)
-        yield row, following is None
-        row = following

@@ -136,6 +136,13 @@ EXPORTS = {
         [],
         *table(("Nr", CODES), ("Beitrag", VIEWS)),
     ],
+    "details in German, with no gap": [["Stand:", "09.03.2025"], *table(("Kennung", CODES), ("Beitrag", VIEWS))],
+    "details over no header": [["Exported:", "2025-03-09"], [], *table((NAMES,), (VIEWS,))],
+    "groups over names in Spanish": table(
+        ("Persona", "Número", CODES), ("", "Ciudad", TOWNS), ("Tema", "Aporte", VIEWS)
+    ),
+    "a heading that names a plan": table(("Your opinion of the Local Plan", VIEWS)),
+    "a question that names a plan": table(("Which of the Local Plan options would suit you best?", VIEWS)),
     "a title over one column": [["Night buses"], [], *table(("What should change?", VIEWS))],
     "notes below": [*table(("Ref", CODES), ("Comment", VIEWS)), [], ["Names were removed by the clerk."], ["May"]],
     "cells that sound like names": table(("Channel", "Email"), ("Type", "Comment"), ("Text", VIEWS)),
@@ -161,6 +168,12 @@ def test_a_first_answer_is_no_second_header(read, header, first):
     assert texts(read([header, ["Ann", first], *table((NAMES,), (VIEWS,))])) == [first, *VIEWS]
 
 
+@pytest.mark.parametrize("first", ["Jobs", "Views", "Email"])
+@pytest.mark.parametrize("header", ["Comment", "What do you value most?"])
+def test_a_first_answer_that_is_a_familiar_name_is_read(read, header, first):
+    assert texts(read(table((header, first, VIEWS)))) == [first, *VIEWS]
+
+
 @pytest.mark.parametrize("answers", [SHORT, [view.rstrip(".") for view in VIEWS], [LETTER] * 6])
 def test_a_lone_column_without_a_header_keeps_its_first_row(read, answers):
     assert texts(read(table((answers,)))) == answers
@@ -174,6 +187,10 @@ def test_a_lone_column_without_a_header_keeps_its_first_row(read, answers):
         "If you close the ferry, nurses cannot get home.",
         "The cuts are cruel. Who asked for them?",
         "Your idea is bad and should be dropped",
+        "Comments of the Harbour Trust on the ferry plan",
+        "Warum wird der Steg geschlossen, obwohl er sich lohnt?",
+        "Pourquoi fermer la jetée alors qu'elle est rentable ?",
+        "¿Por qué cerrar el muelle si es rentable?",
     ],
 )
 def test_a_first_answer_that_sounds_like_a_heading_is_read(read, first):
