@@ -56,8 +56,8 @@ def written_pointers(model: Any) -> Iterator[list[list[int]]]:
     search = model.search
     sequences: list[list[int]] = []
 
-    def watched(*batch: Any) -> Any:
-        found = search(*batch)
+    def watched(*batch: Any, **inputs: Any) -> Any:
+        found = search(*batch, **inputs)
         sequences.extend(best.pointers for best, _ in found)
         return found
 

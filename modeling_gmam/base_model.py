@@ -45,17 +45,8 @@ class ArgumentMiningModel(PreTrainedModel):
     config: Any
     backbone: Any
 
-    def score(
-        self,
-        input_ids: Tensor,
-        attention_mask: Tensor,
-        word_starts: Tensor,
-        word_ends: Tensor,
-        spans: Tensor | None = None,
-        word_places: Tensor | None = None,
-        num_beams: int | None = None,
-    ) -> ArgumentMiningOutput:
-        """Scores for the processor's batch: for the given `spans`, or else for those that the model finds."""
+    def score(self, *batch: Any, **inputs: Any) -> ArgumentMiningOutput:
+        """Scores for the processor's batch, with its `spans` or else those that the model finds. Takes `num_beams`."""
         raise NotImplementedError
 
     @torch.no_grad()

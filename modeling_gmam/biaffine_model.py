@@ -204,19 +204,9 @@ class BiaffineForArgumentMining(_BiaffineModel):
         return type_logits, edges, labels
 
     @torch.no_grad()
-    def span_attention(
-        self,
-        input_ids: Tensor,
-        attention_mask: Tensor,
-        word_starts: Tensor,
-        word_ends: Tensor,
-        spans: Tensor,
-        word_places: Tensor | None = None,
-    ) -> dict[str, Tensor]:
+    def span_attention(self, spans: Tensor, **batch: Tensor) -> dict[str, Tensor]:
         """Each task's attention, (batch, spans, words): what the paper's Figure 5 plots."""
-        words = self._run_shared_lstm(
-            self.encode_words(input_ids, attention_mask, word_starts, word_ends, spans, word_places), spans
-        )
+        words = self._run_shared_lstm(self.encode_words(**batch, spans=spans), spans)
         encoders = {"type": self.type_encoder, "edge": getattr(self, "edge_encoder", self.type_encoder)}
         return {task: encoder.attention.weights(words, spans) for task, encoder in encoders.items()}
 

@@ -210,20 +210,11 @@ class GMAMForArgumentMining(ArgumentMiningModel, GenerationMixin):
             best = beam_search(decoder, constraints, beams, settings.length_penalty or 0.0)
         return list(zip(best, guides, strict=True))
 
-    def score(
-        self,
-        input_ids: Tensor,
-        attention_mask: Tensor,
-        word_starts: Tensor,
-        word_ends: Tensor,
-        spans: Tensor | None = None,
-        word_places: Tensor | None = None,
-        num_beams: int | None = None,
-    ) -> ArgumentMiningOutput:
-        found = self.search(input_ids, attention_mask, word_starts, word_ends, spans, num_beams)
+    def score(self, *batch: Any, **inputs: Any) -> ArgumentMiningOutput:
+        found = self.search(*batch, **inputs)
         graphs = [read_graph(self.layout, *best, guide, retype=not self.config.tagger) for best, guide in found]
-        scores = as_scores(self.layout, graphs)._asdict()
-        return ArgumentMiningOutput(**{name: torch.from_numpy(array).to(self.device) for name, array in scores.items()})
+        spans, boundaries, types, links = (torch.tensor(a, device=self.device) for a in as_scores(self.layout, graphs))
+        return ArgumentMiningOutput(spans=spans, boundary_scores=boundaries, type_scores=types, link_scores=links)
 
     def count_targets(self, batch: Mapping[str, Tensor]) -> dict[str, Tensor]:
         targets = make_targets(

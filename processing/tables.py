@@ -38,7 +38,7 @@ def with_graphs(table: Any, documents: Sequence[Document]) -> Any:
     """A copy of `table` with three more columns. Its own, ids included, stay as they are."""
     names = "components", "relations", "flags"
     columns = {name: _Column(name, [document.get(name, []) for document in documents]) for name in names}
-    return table | columns if isinstance(table, Mapping) else table.assign(**columns)
+    return table.assign(**columns) if hasattr(table, "assign") else table | columns
 
 
 class _Column(list[Any]):
