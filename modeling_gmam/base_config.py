@@ -1,5 +1,6 @@
 """The settings that both models share."""
 
+import os
 from dataclasses import field, fields
 from pathlib import Path
 from typing import Any, ClassVar
@@ -66,6 +67,13 @@ class ArgumentMiningConfig(PreTrainedConfig):
         if self.base_model and Path(self.base_model).is_absolute():
             settings["base_model"] = Path(self.base_model).name
         return settings
+
+    def save_pretrained(self, save_directory: Any, *args: Any, private: bool | None = None, **kwargs: Any) -> Any:
+        return super().save_pretrained(os.fspath(save_directory), *args, private=private is not False, **kwargs)
+
+    def push_to_hub(self, repo_id: str, *, private: bool | None = None, **kwargs: Any) -> Any:  # type: ignore[override]
+        """A new repository is private unless `private` is False."""
+        return super().push_to_hub(repo_id, private=private is not False, **kwargs)
 
     @classmethod
     def setting_names(cls) -> set[str]:

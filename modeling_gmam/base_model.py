@@ -66,8 +66,10 @@ class ArgumentMiningModel(PreTrainedModel):
         windows = self.score_windows(*batch, spans=spans, **inputs)
         return [self.decode([scores], given_spans=spans is not None, threshold=threshold) for scores in windows]
 
-    def save_pretrained(self, save_directory: str | os.PathLike[str], *args: Any, **kwargs: Any) -> None:
-        super().save_pretrained(save_directory, *args, **kwargs)
+    def save_pretrained(
+        self, save_directory: str | os.PathLike[str], *args: Any, private: bool | None = None, **kwargs: Any
+    ) -> None:
+        super().save_pretrained(save_directory, *args, private=private is not False, **kwargs)
         share_weights(Path(save_directory))
 
     def push_to_hub(self, repo_id: str, *, private: bool | None = None, **kwargs: Any) -> Any:  # type: ignore[override]

@@ -5,6 +5,7 @@ from array import array
 from collections import OrderedDict
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 from typing import Any
 
 import torch
@@ -15,6 +16,7 @@ from .documents import Document, InputError, make_document
 from .tables import is_table, read_column, read_row, read_table, with_graphs
 from .windows import Window
 
+_HUB_OPTIONS = ("private", "token", "commit_message", "create_pr", "revision")
 # Bounds on memory: what is read ahead to sort by length, and the scores kept for exact copies.
 _LOOK_AHEAD_TOKENS = 16_384
 _LOOK_AHEAD_TEXTS = 1024
@@ -126,9 +128,13 @@ class ArgumentMiningPipeline(Pipeline):
         graph = self.model.decode(scored.scores, locations, given_spans=scored.given_spans, threshold=threshold)
         return self.processor.make_document(scored.document, scored.windows, graph)
 
-    def save_pretrained(self, save_directory: str | os.PathLike[str], **kwargs: Any) -> None:
+    def save_pretrained(self, save_directory: str | os.PathLike[str], push_to_hub: bool = False, **kwargs: Any) -> None:
+        repository = kwargs.pop("repo_id", Path(save_directory).resolve().name)
+        for_hub = {name: kwargs.pop(name) for name in _HUB_OPTIONS if name in kwargs}
         self.model.save_pretrained(save_directory, **kwargs)
         self.processor.save_pretrained(os.fspath(save_directory))
+        if push_to_hub:  # The model's own upload would leave the processor behind.
+            self.push_to_hub(repository, **for_hub)
 
     def push_to_hub(self, repo_id: str, *, private: bool | None = None, **kwargs: Any) -> Any:  # type: ignore[override]
         """A new repository is private unless `private` is False."""

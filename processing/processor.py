@@ -1,5 +1,6 @@
 """The processor: documents to arrays, and a decoded graph back to a document. It needs no torch."""
 
+import os
 from collections import Counter
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
@@ -152,6 +153,9 @@ class ArgumentMiningProcessor(ProcessorMixin):
         if "meta" in document:
             result["meta"] = document["meta"]
         return result
+
+    def save_pretrained(self, save_directory: Any, *args: Any, private: bool | None = None, **kwargs: Any) -> Any:
+        return super().save_pretrained(os.fspath(save_directory), *args, private=private is not False, **kwargs)
 
     def push_to_hub(self, repo_id: str, *, private: bool | None = None, **kwargs: Any) -> Any:  # type: ignore[override]
         """A new repository is private unless `private` is False."""

@@ -90,12 +90,19 @@ def test_a_new_repository_is_public_only_when_asked(hub, tmp_path, run_gmam):
     run_gmam("export", "--model", tmp_path / "model", "--push-to-hub", "team/open", "--public")
     gmam.export(tmp_path / "model", push_to_hub="team/open")  # one that exists stays as it is
     gmam.export(tmp_path / "model", push_to_hub="team/export")
-    for name, part in {"pipeline": miner, "model": miner.model, "processor": miner.processor}.items():
+    parts = {"pipeline": miner, "model": miner.model, "processor": miner.processor, "config": miner.model.config}
+    for name, part in parts.items():
         part.push_to_hub(f"team/{name}")
+        part.save_pretrained(tmp_path / "saved" / name, push_to_hub=True, repo_id=f"team/saved-{name}")
+    assert hub.repositories["team/saved-pipeline"].files.keys() >= {"model.safetensors", "processor_config.json"}
+    miner.save_pretrained(tmp_path / "asked", push_to_hub=True, repo_id="team/asked", private=False)
     arguments = TrainingArguments(tmp_path / "run", use_cpu=True, push_to_hub=True, hub_model_id="team/trainer")
     gmam.ArgumentMiningTrainer(miner.model, arguments, processing_class=miner.processor)
-    assert [name for name, repository in hub.repositories.items() if not repository.private] == ["team/open"]
-    assert len(hub.repositories) == 6
+    assert [name for name, repository in hub.repositories.items() if not repository.private] == [
+        "team/open",
+        "team/asked",
+    ]
+    assert len(hub.repositories) == 12
 
 
 def test_a_branch_leaves_main_alone(hub, short_run, corpus_file, tmp_path, run_gmam):
