@@ -11,7 +11,7 @@ from datasets_scripts.formats import brat, csv, docx, html, parquet, pdf, text, 
 from datasets_scripts.markup import refuse_markup
 from datasets_scripts.notices import Notices
 from datasets_scripts.options import ReadOptions
-from datasets_scripts.own_reports import is_own_report
+from datasets_scripts.own_reports import OwnReportError, is_own_report
 from datasets_scripts.records import Results
 from datasets_scripts.sniffing import UNREADABLE, sniff_format
 from datasets_scripts.sources import ZIP_ERRORS, Source, find_sources
@@ -48,11 +48,12 @@ def read_documents(
     inputs: str | Path | Sequence[str | Path],
     options: ReadOptions = ReadOptions(),  # noqa: B008 (it is frozen)
     on_error: Callable[[InputError], None] | None = None,
+    on_file: Callable[[Source | None], None] = lambda source: None,
 ) -> Iterator[Document]:
     """Yield the documents of files, folders, zips or `-` (standard input), in order, each with a string `id`.
 
     `on_error` is given the error of each bad row, and of each unreadable file among several, and reading goes
-    on. Without it, the first error is raised.
+    on. Without it, the first error is raised. `on_file` is told as each file begins; a damaged zip is None.
     """
     paths = [inputs] if isinstance(inputs, str | Path) else list(inputs)
     if options.input_format and options.input_format not in READERS:
@@ -63,7 +64,7 @@ def read_documents(
     notices = Notices(logger)
     ids: set[int] = set()
     for path in paths:
-        for result in _read_path(path, options, notices, is_alone=len(paths) == 1):
+        for result in _read_path(path, options, notices, on_file, is_alone=len(paths) == 1):
             if isinstance(result, InputError):
                 if not on_error:
                     raise result
@@ -76,25 +77,29 @@ def read_documents(
     notices.report()
 
 
-def _read_path(path: str | Path, options: ReadOptions, notices: Notices, is_alone: bool) -> Results:
+def _read_path(
+    path: str | Path, options: ReadOptions, notices: Notices, on_file: Callable[[Source | None], None], is_alone: bool
+) -> Results:
     formats: set[str | None] = set()
     for source in find_sources(path, partial(json_kinds.can_stream, options=options)):
+        on_file(None if isinstance(source, InputError) else source)
         if isinstance(source, InputError):
             formats.add("zip")
             yield source
             continue
         try:
             if _is_own_report(source):
-                if is_alone and not source.is_member:
-                    raise InputError(f"{source.place}: it is a report that gmam wrote. Name the texts or predictions.")
-                notices.count(source.place, "Reports that gmam wrote, left unread")
-                continue
+                raise OwnReportError(source.place)
             format = options.input_format or _tell_format(source, options)
             formats.add(format)
             if format:
                 yield from READERS[format].read(source, options, notices)
             else:
                 notices.count(source.place, "Files of no known format, left unread")
+        except OwnReportError:
+            if is_alone and not source.is_member:
+                raise
+            notices.count(source.place, "Reports that gmam wrote, left unread")
         except (InputError, OSError, *ZIP_ERRORS) as error:
             formats.add("unreadable")
             if not isinstance(error, InputError):
@@ -109,7 +114,7 @@ def _read_path(path: str | Path, options: ReadOptions, notices: Notices, is_alon
 
 
 def _is_own_report(source: Source) -> bool:
-    if not source.is_member and source.suffix not in (".html", ".htm", ".json"):
+    if not source.is_member and source.suffix not in (".html", ".htm", ".json", ".txt"):
         return False  # It may be a pipe, which shouldn't be waited for.
     with source.open() as file:
         return is_own_report(file)

@@ -6,8 +6,10 @@ from typing import Any
 
 from datasets_scripts.notices import Notices
 from datasets_scripts.options import ReadOptions
+from datasets_scripts.own_reports import OwnReportError
 from datasets_scripts.records import Record, Results, convert_each
 from datasets_scripts.tables.columns import choose_id_column, choose_text_columns
+from datasets_scripts.tables.component_rows import COLUMNS
 from datasets_scripts.tables.header import is_unnamed
 from datasets_scripts.tables.profile import profile_columns
 from processing.documents import Document, InputError, make_document
@@ -28,6 +30,8 @@ def read_table(
     A row without an id is called `name` and its number. No column in `context` is guessed to be the text.
     """
     profile = profile_columns(records())
+    if tuple(profile.columns)[: len(COLUMNS)] == COLUMNS:  # Each component would pass for a comment.
+        raise OwnReportError(place)
     if not profile.row_count:
         yield from (record for record in records() if isinstance(record, InputError))
         notices.count(place, "Tables with no rows")

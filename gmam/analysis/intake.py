@@ -1,13 +1,15 @@
 """Reads the input of a report, and gives a graph to each text that has none yet."""
 
 import logging
-from collections.abc import Collection, Iterator, Sequence
-from functools import partial
+from collections.abc import Collection, Sequence
 from pathlib import Path
 
+from datasets_scripts.own_reports import OwnReportError
 from datasets_scripts.reading import ReadOptions, read_documents
+from datasets_scripts.sources import Source
+from gmam.analysis.repeats import InputFile, without_repeats
 from gmam.prediction.attachments import add_attachments
-from gmam.screening.failures import OnError, failure_of, keep_failures
+from gmam.screening.failures import failed_document, failure_of
 from gmam.screening.flags import flag
 from gmam.screening.text import is_blank
 from processing.documents import Document, InputError
@@ -16,16 +18,12 @@ logger = logging.getLogger(__name__)
 
 
 class Intake:
-    """An input with any component in it counts as predictions, and is not predicted again."""
+    """A file with any component in it counts as predictions, and is not predicted again."""
 
     def __init__(self, inputs: Sequence[str], options: ReadOptions, attachments: Path | None = None) -> None:
-        self.documents: list[Document] = []
-        self._predicted: dict[str, Document] = {}
-        for path in inputs:
-            documents = list(keep_failures(partial(_read, path, options, len(inputs) == 1), [path]))
-            if any(document["components"] for document in documents):
-                self._predicted.update((document["text"], document) for document in documents)
-            self.documents += documents
+        files = without_repeats([file for path in inputs for file in _read(path, options, len(inputs) == 1)])
+        self.documents = [document for file in files for document in file.documents]
+        self._predicted = {each["text"]: each for file in files if file.has_graphs for each in file.documents}
         self.has_predictions = bool(self._predicted)
         if attachments:
             self.documents = list(add_attachments(self.documents, attachments))
@@ -55,10 +53,29 @@ class Intake:
         return [flag(document, languages) for document in self.documents]
 
 
-def _read(path: str, options: ReadOptions, is_alone: bool, on_error: OnError) -> Iterator[Document]:
+def _read(path: str, options: ReadOptions, is_alone: bool) -> list[InputFile]:
+    files: list[InputFile] = []
+    in_brat: list[InputFile] = []
+
+    def begin(source: Source | None) -> None:
+        files.append(InputFile(source.place if source else path))
+        if source and source.companion(".ann"):
+            in_brat.append(files[-1])
+
+    def fail(error: InputError) -> None:
+        files[-1].documents.append(failed_document(error, [path]))
+
     try:
-        yield from read_documents(path, options, on_error)
+        for document in read_documents(path, options, fail, begin):
+            files[-1].documents.append(document)
+            files[-1].has_graphs |= bool(document["components"])
     except InputError as error:
         if is_alone or not Path(path).exists():
             raise
-        on_error(error)
+        if not isinstance(error, OwnReportError):
+            begin(None)
+            fail(error)
+    if any(file.has_graphs for file in in_brat):  # Then an empty .ann says that its text has no argument.
+        for file in in_brat:
+            file.has_graphs = True
+    return files
