@@ -82,10 +82,17 @@ class ArgumentMiningTrainer(Trainer):
             parts = ("component", "relation") if self.parser.config.finds_spans else ("link", "type")
             metrics = [f"{part}_f1" for part in ("mean", *parts)]
             refuse_unknown([str(args.metric_for_best_model).removeprefix("eval_")], metrics, "metric_for_best_model")
+        self._other_runs_steps: set[int] = set()
         self._loss_sums: Counter[str] = Counter()
         self._loss_counts: Counter[str] = Counter()
         if batches is not None:
             self.add_callback(_EpochStart(batches))
+
+    def train(self, resume_from_checkpoint: str | bool | None = None, *args: Any, **kwargs: Any) -> Any:
+        """A fresh run neither ranks nor prunes the checkpoints that it finds in `output_dir`."""
+        found = {} if resume_from_checkpoint else finished_checkpoints(Path(str(self.args.output_dir)))
+        self._other_runs_steps = set(found)
+        return super().train(resume_from_checkpoint, *args, **kwargs)
 
     def get_train_dataloader(self) -> DataLoader[Any]:
         # Its own generator keeps the loader from drawing on the random state that a resume restores.
@@ -136,7 +143,8 @@ class ArgumentMiningTrainer(Trainer):
         sign = 1 if self.args.greater_is_better else -1
         scores = {entry["step"]: sign * entry[key] for entry in self.state.log_history if key in entry}
         saved = finished_checkpoints(Path(str(self.args.output_dir)))
-        return [saved[step] for step in sorted(saved, key=lambda s: (scores.get(s, -torch.inf), s), reverse=True)]
+        own = saved.keys() - self._other_runs_steps
+        return [saved[step] for step in sorted(own, key=lambda s: (scores.get(s, -torch.inf), s), reverse=True)]
 
     def init_hf_repo(self, token: str | None = None, private: bool | None = None) -> None:
         """A new repository is private unless `private`, or else `hub_private_repo`, is False."""
@@ -205,6 +213,7 @@ class ArgumentMiningTrainer(Trainer):
 
     def _save_checkpoint(self, model: Any, trial: Any) -> None:
         super()._save_checkpoint(model, trial)
+        self._other_runs_steps.discard(self.state.global_step)
         if self.args.should_save and self.args.save_total_limit is None:
             needed = {f"checkpoint-{step}" for step in (self.state.global_step, self.state.best_global_step)}
             for path in self.best_checkpoints()[self.keep_best :]:

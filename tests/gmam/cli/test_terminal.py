@@ -58,10 +58,14 @@ def test_progress_bars_still_move():
     assert "\n\r" in screen.getvalue() and "\x1b[A" in screen.getvalue() and "\x1b]" not in screen.getvalue()
 
 
-@pytest.mark.parametrize("command", ["evaluate", "inspect"])
+@pytest.mark.parametrize("command", ["evaluate", "inspect", "train"])
 def test_a_label_that_the_encoding_lacks_is_spelled_out(tmp_path, monkeypatch, request, command):
     path = str(annotated(tmp_path, "důvod"))
     others = [path] if command == "evaluate" else ["--base_model", request.getfixturevalue("tiny_bases")["biaffine"]]
+    words = [path, *others]
+    if command == "train":
+        words = ["--train_data", *words, "--output_dir", tmp_path / "model", "--max_steps", 1, "--no_bf16"]
     monkeypatch.setattr(sys, "stdout", io.TextIOWrapper(io.BytesIO(), "cp1252", write_through=True))
-    assert main([command, path, *map(str, others)]) == 0
+    monkeypatch.setattr(sys, "stderr", sys.stdout)
+    assert main([command, *map(str, words)]) == 0
     assert rb"d\u016fvod" in sys.stdout.buffer.getvalue()

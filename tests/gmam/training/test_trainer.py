@@ -7,7 +7,7 @@ import pytest
 import torch
 from peft import LoraConfig, get_peft_model
 from safetensors.torch import load_file
-from transformers import TrainingArguments
+from transformers import TrainerState, TrainingArguments
 
 from gmam.training.batches import EpochBatches
 from gmam.training.frozen_layers import cache_frozen_layers
@@ -143,3 +143,16 @@ def test_one_lucky_link_on_a_small_dev_set_does_not_sink_the_threshold():
     assert best_threshold(gold, predicted, given_spans=False, default=0.5)[0] <= 0.05
     threshold, scores = calibrated_threshold(gold, predicted, 0.5)
     assert (threshold, scores["relation_f1"]) == (0.4, pytest.approx(80))
+
+
+def test_a_fresh_run_prunes_only_its_own_checkpoints(tmp_path):
+    for step in (1, 500, 1000):
+        (tmp_path / f"checkpoint-{step}").mkdir()
+        TrainerState(global_step=step).save_to_json(tmp_path / f"checkpoint-{step}/trainer_state.json")
+    arguments = TrainingArguments(tmp_path, max_steps=4, save_steps=2, use_cpu=True, disable_tqdm=True)
+    trainer = ArgumentMiningTrainer(
+        tiny.model("biaffine"), arguments, train_dataset=tiny.corpus()[:4], processing_class=tiny.processor()
+    )
+    trainer.train()
+    assert sorted(int(path.name.rpartition("-")[2]) for path in tmp_path.glob("checkpoint-*")) == [1, 4, 500, 1000]
+    assert trainer.best_checkpoints() == [tmp_path / "checkpoint-4"]
