@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from datasets_scripts.reading import ReadOptions, read_documents
-from gmam.screening.flags import row_id
+from gmam.screening.rows import row_id
 from processing.documents import InputError
 
 FAULTS = Path(__file__).parents[2] / "samples" / "faults"
