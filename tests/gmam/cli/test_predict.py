@@ -132,7 +132,9 @@ def test_a_flag_leaves_the_graph(run_gmam, tiny_folder):
 @pytest.mark.parametrize("kind", ["biaffine"], scope="session")
 def test_a_pipe_gets_each_result_before_it_sends_more(tiny_folder):
     command = [sys.executable, "-m", "gmam", "predict", "--model", tiny_folder]
-    with subprocess.Popen(command, stdin=PIPE, stdout=PIPE, stderr=PIPE, text=True, bufsize=1) as process:
+    pipes = {"stdin": PIPE, "stdout": PIPE, "stderr": PIPE, "text": True, "bufsize": 1}
+    # A shell's background job ignores SIGINT, and so would its children.
+    with subprocess.Popen(command, **pipes, preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)) as process:
         watchdog = threading.Timer(300, process.kill)
         watchdog.start()
         try:
