@@ -17,7 +17,7 @@ import yaml
 sys.path.insert(0, str(Path(__file__).parents[1]))
 
 import gmam
-from datasets_scripts.corpora import read_corpus
+from datasets_scripts.corpora import CORPORA, read_corpus
 from gmam.training.recipe import refuse_unknown
 from gmam.training.tuning import tune
 from processing.documents import Document
@@ -36,7 +36,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("model")
     parser.add_argument("variants", nargs="+", metavar="NAME=VALUE,...")
-    parser.add_argument("--corpus", default="cdcp", choices=["cdcp", "aae"])
+    parser.add_argument("--corpus", default="cdcp", choices=CORPORA)
     arguments = parser.parse_args()
     pipeline, dev = gmam.load(arguments.model), read_corpus(arguments.corpus)["dev"]
     for variant in arguments.variants:

@@ -1,6 +1,6 @@
-"""Plots how often the items of recorded CDCP runs are right, against their scores.
+"""Plots how often the items of recorded runs are right, against their scores.
 
-python benchmarks/reliability_plot.py cdcp-biaffine cdcp-gmam -o docs/reliability.png
+python benchmarks/reliability_plot.py general cdcp-biaffine cdcp-gmam -o docs/reliability.png
 """
 
 import argparse
@@ -16,13 +16,13 @@ _FEWEST_IN_A_BIN = 10
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("runs", nargs="+")
+    parser.add_argument("runs", nargs="+", help="each begins with its corpus")
     parser.add_argument("-o", "--output", type=Path, required=True)
     arguments = parser.parse_args()
-    gold = read_corpus("cdcp")["test"]
     figure = require("matplotlib.figure", "research").Figure(figsize=(7, 3.4), layout="constrained")
     panels = dict(zip(("components", "relations"), figure.subplots(1, 2), strict=True))
     for run in arguments.runs:
+        gold = read_corpus(run.split("-")[0])["test"]
         path = Path(__file__).with_name("results") / f"{run}.jsonl"
         report = reliability(gold, list(read_documents(path, ReadOptions(require_text=False))))
         for kind, axes in panels.items():

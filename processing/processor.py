@@ -32,7 +32,7 @@ class ArgumentMiningProcessor(ProcessorMixin):
             reads the whole, is told each word's place, and links components only within a paragraph.
         skip_title: With paragraphs, leave out the first one of a text that has several.
         max_length: The longest window, in subwords.
-        lower_case: Read every text in lower case, so that capitals can't change its graph.
+        lower_case: Read every text in lower case, so that the model never sees capitals.
     """
 
     tokenizer: PreTrainedTokenizerBase

@@ -1,4 +1,4 @@
-# The default starter's design on essays. Weights trained on AAE may not be passed on.
+# cdcp-biaffine's design on essays. Weights trained on AAE may not be passed on.
 model_type: biaffine
 base_model: facebook/bart-base
 corpus: aae

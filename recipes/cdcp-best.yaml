@@ -1,4 +1,4 @@
-# For accuracy on comments: the runs of cdcp-large and the default starter, as an ensemble.
+# For accuracy on comments: the runs of cdcp-large and cdcp-biaffine, as an ensemble.
 extends: cdcp-biaffine.yaml
 keep_adapter: false
 config:

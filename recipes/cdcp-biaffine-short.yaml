@@ -1,4 +1,4 @@
-# The default starter's design on a shorter schedule with a falling rate, and no span penalty.
+# cdcp-biaffine's design on a shorter schedule with a falling rate, and no span penalty.
 # Its ablations start from this.
 extends: cdcp-biaffine.yaml
 average_checkpoints: 3

@@ -1,4 +1,4 @@
-# The default starter: the biaffine parser on BART's encoder, end to end, as a LoRA adapter.
+# A starter: the biaffine parser on BART's encoder, end to end, as a LoRA adapter.
 model_type: biaffine
 base_model: facebook/bart-base
 corpus: cdcp

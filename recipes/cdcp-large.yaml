@@ -1,4 +1,4 @@
-# The large starter: the default's design on a large encoder, of which the upper half is tuned.
+# The large starter: cdcp-biaffine's design on a large encoder, of which the upper half is tuned.
 extends: cdcp-biaffine-short.yaml
 base_model: FacebookAI/roberta-large
 frozen_share: 0.5

@@ -17,10 +17,10 @@ processor:
   lower_case: true
   max_length: 1024
 training:
-  max_steps: 6000
+  max_steps: 3000
   learning_rate: 7e-4
   warmup_steps: 100
   lr_scheduler_type: warmup_stable_decay
-  lr_scheduler_kwargs: {num_decay_steps: 2000, decay_type: linear}
+  lr_scheduler_kwargs: {num_decay_steps: 1500, decay_type: linear}
   eval_steps: 500
   seed: 1

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from processing.documents import InputError
 
-DEFAULT_STARTER = "cdcp-biaffine"
+DEFAULT_STARTER = "general"
 STARTERS_FOLDER = Path(__file__).parent / "starters"
 
 

@@ -12,7 +12,8 @@ from tests import tiny
 from tests.checks import assert_same_graph
 from tests.gmam.training.killing import train_until_killed
 
-SHIPPED = ["cdcp-biaffine@6a2c009e", "cdcp-gmam@ed1ba1f1", "cdcp-large@1fafb1eb"]  # add, and never remove
+# Add, and never remove.
+SHIPPED = ["cdcp-biaffine@6a2c009e", "cdcp-gmam@ed1ba1f1", "cdcp-large@1fafb1eb", "general@1d6cc72a"]
 TEXT = "Keep the ferry. Nurses rely on it."
 
 

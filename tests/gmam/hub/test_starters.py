@@ -21,7 +21,7 @@ ROOT = Path(__file__).parents[3]
 COMMENT = "The city should keep the night bus. Nurses have no other way to get home after a late shift."
 needs_corpus = pytest.mark.skipif("GMAM_CORPORA" not in os.environ, reason="GMAM_CORPORA is not set")
 # For what depends on the design and not on the weights, where the large starter would only add time.
-each_design = pytest.mark.parametrize("name", ["cdcp-biaffine", "cdcp-gmam"], indirect=True)
+each_design = pytest.mark.parametrize("name", ["general", "cdcp-gmam"], indirect=True)
 
 
 @pytest.fixture(scope="module", params=starter_names())
@@ -88,12 +88,13 @@ miner = transformers.pipeline("argument-mining", model="model", trust_remote_cod
 print(json.dumps(miner({COMMENT!r})))
 """
     assert_same_graph(run_without_package(code, tmp_path), starter(COMMENT))
-    assert "Open Database License" in (tmp_path / "model/README.md").read_text()
+    terms = "CC BY 4.0" if name == "general" else "Open Database License"
+    assert terms in (tmp_path / "model/README.md").read_text()
 
 
 @needs_corpus
 def test_the_recorded_results_are_those_of_the_shipped_weights(starter, name):
-    gold = read_corpus("cdcp")["test"]
+    gold = read_corpus(name.split("-")[0])["test"]
     recorded = list(read_documents(ROOT / f"benchmarks/results/{name}.jsonl", ReadOptions(require_text=False)))
     scores = gmam.score(gold, recorded)
     for key in ("component_f1", "relation_f1"):
