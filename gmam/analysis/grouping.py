@@ -6,11 +6,13 @@ the entailment model finds that it asks for what the group's head asks for.
 
 from collections import defaultdict, deque
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from itertools import islice
 
 import numpy as np
 from tqdm import tqdm
 
+from gmam.analysis.defaults import MAX_CHECKS
 from gmam.analysis.meaning import Meaning
 from gmam.analysis.neighbours import Neighbours
 from gmam.analysis.wording import is_negated, is_open_ended, plainly_differ, refers_back
@@ -34,6 +36,19 @@ _WITNESSES = 200
 _MAX_CHECKS_PER_TRY = 4
 _SHARE_OF_CHECKS_FOR_MERGING = 0.1
 _WAVE = 256
+
+
+@dataclass
+class Grouping:
+    groups: list[list[int]]  # indices into the wordings, each group's head first
+    opposed: list[tuple[int, int]]  # indices into the groups
+
+
+def group_statements(wordings: Sequence[str], weights: Sequence[int], meaning: Meaning) -> Grouping:
+    """Distinct wordings that make one point, and the groups that take opposite sides. Weights count their writers."""
+    if len(wordings) < 2:
+        return Grouping([[index] for index in range(len(wordings))], [])
+    return Grouping(RequestGrouper(wordings, meaning, MAX_CHECKS).group(weights, [True] * len(wordings)), [])
 
 
 class RequestGrouper:
