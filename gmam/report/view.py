@@ -1,10 +1,10 @@
 """One document as HTML: the highlighted text beside its graph. It needs no script, so notebooks show it."""
 
 import zlib
-from collections import defaultdict
+from collections import defaultdict, deque
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from typing import Any, TextIO
+from typing import Any, NamedTuple, TextIO
 
 from datasets_scripts.roles import BY_NAME, Roles
 from gmam.report.templating import TEMPLATES
@@ -22,16 +22,17 @@ _HUES = {
     **{"policy": 215, "value": 40, "fact": 150, "testimony": 310, "reference": 265},
     **{"MajorClaim": 215, "Claim": 40, "Premise": 150},
 }
+_MAX_DEPTH = 4  # Deeper nodes would have no room on a phone.
 
 
-@dataclass(frozen=True)
-class _Node:
-    """A row of the graph: a component, under the one that `relation` leads to."""
+class Node(NamedTuple):
+    """A component in the graph, with those that lead to it. `link` is the caption of the relation to its parent."""
 
-    index: int
-    depth: int
-    relation: Mapping[str, Any] | None
+    component: int
+    link: str
+    is_objection: bool
     is_repeat: bool
+    reasons: list["Node"]
 
 
 @dataclass(frozen=True, repr=False)
@@ -70,19 +71,26 @@ def view_html(document: Document, roles: Roles = BY_NAME) -> str:
             "label": component["label"],
             "hue": label_hue(component["label"]),
             "text": strip_markup(text[component["start"] : component["end"]]),
-            "score": component.get("score"),
-            "attributes": component.get("attributes") or {},
+            "caption": caption(index, component),
         }
-        for component in document["components"]
+        for index, component in enumerate(document["components"])
     ]
     return TEMPLATES.get_template("view.html").render(
         id=strip_markup(document.get("id") or ""),
-        notes=[_FLAG_NOTES.get(flag, flag) for flag in document.get("flags") or []],
+        notes=notes(document),
         pieces=_cut_text(text, document["components"]),
         components=components,
-        nodes=_lay_out_graph(len(components), document["relations"]),
-        is_objection=roles.is_objection,
+        graph=lay_out_graph(document, roles),
     )
+
+
+def notes(document: Document) -> list[str]:
+    return [_FLAG_NOTES.get(flag, flag) for flag in document.get("flags") or []]
+
+
+def caption(index: int, component: Mapping[str, Any]) -> str:
+    attributes = "".join(f" · {name}: {value}" for name, value in (component.get("attributes") or {}).items())
+    return f"{index + 1} {component['label']}{attributes}{_score(component)}"
 
 
 def label_hue(label: str) -> int:
@@ -101,18 +109,35 @@ def _cut_text(text: str, components: list[dict[str, Any]]) -> Iterator[tuple[str
     yield strip_markup(text[position:]), None
 
 
-def _lay_out_graph(component_count: int, relations: list[dict[str, Any]]) -> Iterator[_Node]:
-    """Depth first from each conclusion, with every relation once, even in a cycle."""
+def lay_out_graph(document: Document, roles: Roles) -> list[Node]:
+    """A tree for each conclusion, with every relation once, even in a cycle. A long chain goes on in a new tree."""
     incoming = defaultdict(list)
-    for relation in sorted(relations, key=lambda relation: -relation["source"]):
+    for relation in sorted(document["relations"], key=lambda relation: relation["source"]):
         incoming[relation["target"]].append(relation)
-    sources = {relation["source"] for relation in relations}
     seen: set[int] = set()
-    for root in sorted(range(component_count), key=lambda index: index in sources):
-        stack: list[tuple[int, int, Any]] = [] if root in seen else [(root, 0, None)]
-        while stack:
-            index, depth, relation = stack.pop()
-            yield _Node(index, depth, relation, index in seen)
-            if index not in seen:
-                seen.add(index)
-                stack.extend((link["source"], depth + 1, link) for link in incoming[index])
+    unfinished: deque[int] = deque()
+
+    def grow(index: int, depth: int, link: str = "", is_objection: bool = False) -> Node:
+        node = Node(index, link, is_objection, index in seen, [])
+        seen.add(index)
+        if depth < _MAX_DEPTH:
+            for each in incoming.pop(index, []):
+                link = f"{each['label'] or 'link'} → {index + 1}{_score(each)}"
+                node.reasons.append(grow(each["source"], depth + 1, link, roles.is_objection(each["label"])))
+        else:
+            unfinished.append(index)
+        return node
+
+    sources = {relation["source"] for relation in document["relations"]}
+    trees = []
+    for root in sorted(range(len(document["components"])), key=lambda index: index in sources):
+        if root not in seen:
+            trees.append(grow(root, 0))
+        while unfinished:
+            if (index := unfinished.popleft()) in incoming:
+                trees.append(grow(index, 0))
+    return trees
+
+
+def _score(marked: Mapping[str, Any]) -> str:
+    return "" if marked.get("score") is None else f" · {marked['score']:.2f}"

@@ -37,6 +37,17 @@ def test_the_highlighted_text_stands_beside_its_graph(show):
     assert text["x"] + text["width"] <= graph["x"] and text["y"] == graph["y"]
 
 
+def test_every_reason_hangs_from_the_node_that_it_argues_for(show):
+    parts = [f"Step {number}." for number in range(9)]
+    links = [(1, 0, "reason"), (8, 0, "reason"), *((number + 1, number, "reason") for number in range(1, 7))]
+    page = show(document_of(parts, links))
+    drawn = page.locator("li li").evaluate_all(
+        "rows => rows.map((row) => [row, row.parentElement.parentElement].map("
+        "(each) => parseInt(each.querySelector('.label').textContent) - 1))"
+    )
+    assert sorted(drawn) == sorted([source, target] for source, target, _ in links)
+
+
 def test_users_text_stays_text(show):
     label = f'">{MARKUP}'
     page = show(document_of([MARKUP, "Yes."], [(1, 0, label)], label, id=MARKUP, flags=[MARKUP]))
