@@ -19,7 +19,8 @@ from gmam.training.recipe import Recipe, refuse_unknown
 from modeling_gmam.base_config import ArgumentMiningConfig
 from processing.documents import Document, InputError
 from processing.places import IN_CONTEXT
-from processing.processor import ArgumentMiningProcessor, component_type
+from processing.processor import ArgumentMiningProcessor
+from processing.text_processor import component_type
 
 DEFAULT_MODEL_TYPE = "biaffine"
 DECODING_SETTINGS = {
