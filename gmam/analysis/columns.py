@@ -11,6 +11,11 @@ def cells(document: Mapping[str, Any]) -> dict[str, str]:
     return {name: "" if value is None else str(value).strip() for name, value in _flatten(document.get("meta") or {})}
 
 
+def row_cell(row: Sequence[Document], column: str) -> str:
+    """A wide table's columns are on a row's first answer only."""
+    return next(filter(None, (cells(document).get(column) for document in row)), "")
+
+
 def find_column(documents: Sequence[Document], name: str, flag: str) -> str:
     """The column that the user means by `name`, in any letter case."""
     names = list({name: None for document in documents for name in cells(document)})

@@ -1,11 +1,12 @@
-"""How many people a row stands for, where a column such as `Signatures` says."""
+"""How many people a row stands for, where a column such as `Signatures` says, and which rows are one person's."""
 
 import re
+import unicodedata
 from collections.abc import Sequence
 
 from gmam.analysis.columns import cells, find_column
 from gmam.screening.rows import row_id
-from gmam.screening.text import is_blank
+from gmam.screening.text import is_blank, split_words
 from processing.documents import Document, InputError
 
 _COLUMN = re.compile(
@@ -21,6 +22,7 @@ _COUNT = re.compile(
     r"\s*\+?\s*(?:people|signatures?|signatories|signers|names|cop(?:y|ies))?",
     re.IGNORECASE,
 )
+_NOBODY = re.compile(r"(?:(?:name|anon(?:ymous(?:ly)?)?|unknown|withheld|redacted|confidential|private|n a|0)(?: |$))*")
 
 
 def find_copies_columns(documents: Sequence[Document], named: Sequence[str] = ()) -> list[str]:
@@ -54,3 +56,9 @@ def count_people(document: Document, columns: Sequence[str]) -> int:
             "Name the right one with --copies-column."
         )
     return max(counts.values(), default=1)
+
+
+def submitter_key(cell: str) -> str:
+    """The same for "Ann  Lee" and "ann lee". Empty for a cell that names nobody, such as "Anonymous"."""
+    key = " ".join(unicodedata.normalize("NFKC", cell).casefold().split())
+    return "" if is_blank(key) or _NOBODY.fullmatch(" ".join(split_words(key))) else key

@@ -6,12 +6,12 @@ from dataclasses import dataclass, field
 
 from datasets_scripts.roles import BY_NAME, Roles
 from gmam.analysis.copies import added_sentences, find_originals
-from gmam.analysis.defaults import MAX_CHECKS
 from gmam.analysis.dissent import Dissent
-from gmam.analysis.grouping import RequestGrouper, group_reasons
+from gmam.analysis.grouping import group_reasons, group_statements
 from gmam.analysis.meaning import Meaning
 from gmam.analysis.requests import Quotation, find_requests, inherit_requests
-from gmam.analysis.submissions import STATUSES, count_coverage, gather_submissions, special_status
+from gmam.analysis.submissions import count_coverage, gather_submissions, special_status
+from gmam.analysis.themes import Theme
 from gmam.analysis.wording import subject_words
 from gmam.screening.language import is_foreign
 from gmam.screening.pointers import is_cover_note
@@ -25,6 +25,8 @@ class Group:
 
     quotations: list[Quotation]
     reasons: list["Group"] = field(default_factory=list)
+    theme: int | None = None  # of a request, in `Summary.themes`
+    opposes: list[int] = field(default_factory=list)  # in `Summary.requests`
 
     @property
     def documents(self) -> list[int]:
@@ -42,6 +44,9 @@ class Campaign:
 class Summary:
     """Documents are named by their place in `documents`, since ids may repeat across files.
 
+    `person_of` names a person by their first submission, whose `people` they count for. `status_of` is a document's
+    own status, and `Submission.status` its row's, which may also be `partly_read`.
+
     `compares_only_english` is for a model that knows more languages than the grouping models do.
     """
 
@@ -51,16 +56,14 @@ class Summary:
         meaning: Meaning,
         *,
         copies_columns: Sequence[str] = (),
+        submitter_column: str | None = None,
         roles: Roles = BY_NAME,
         compares_only_english: bool = False,
-        max_checks: int = MAX_CHECKS,
     ) -> None:
         self.documents = documents
-        self.copies_columns = copies_columns
+        self.copies_columns, self.submitter_column = copies_columns, submitter_column
         self.roles, self.compares_only_english = roles, compares_only_english
         self.request_labels = roles.request_labels({each["label"] for one in documents for each in one["components"]})
-        self.submissions = gather_submissions(documents, copies_columns)
-        self.submission_of = [place for place, each in enumerate(self.submissions) for _ in each.documents]
 
         self._special = [special_status(document) for document in documents]
         readable = [index for index, status in enumerate(self._special) if status in (None, "not_english")]
@@ -68,25 +71,25 @@ class Summary:
         self._dissent = Dissent(meaning)
         originals = find_originals(list(texts.values()), self._dissent.opposes)
         self.original_of = {index: readable[original] for index, original in zip(readable, originals, strict=True)}
-        for submission in self.submissions:
-            submission.status = min(
-                (self._special[index] or self._analysed_or_copy(index) for index in submission.documents),
-                key=STATUSES.index,
-            )
+        self.status_of = [status or self._analysed_or_copy(index) for index, status in enumerate(self._special)]
+        self.submissions = gather_submissions(documents, self.status_of, copies_columns, submitter_column)
+        self.submission_of = [place for place, each in enumerate(self.submissions) for _ in each.documents]
+        self.person_of = [self.submissions[place].person for place in self.submission_of]
         self.coverage = count_coverage(self.submissions)
         self.campaigns = self._find_campaigns(texts)
 
-        self.unchecked = 0
-        self.requests = self._rank(self._group_requests(self._collect_requests(), meaning, max_checks))
+        self.requests = self._rank(self._group_requests(self._collect_requests(), meaning))
         self._group_reasons(meaning)
+        self.themes: list[Theme] = []  # most people first
+        self.unthemed = readable
 
     def count_people(self, documents: Iterable[int]) -> int:
         """Everyone counts once, however often they repeat themselves."""
-        return sum(self.submissions[place].people for place in {self.submission_of[index] for index in documents})
+        return sum(self.submissions[place].people for place in {self.person_of[index] for index in documents})
 
     def count_distinct(self, documents: Iterable[int]) -> int:
         """Like `count_people`, but all senders of one form letter count as one."""
-        return len({self.submission_of[self.original_of[index]] for index in documents})
+        return len({self.person_of[self.original_of[index]] for index in documents})
 
     def _analysed_or_copy(self, index: int) -> str:
         return "analysed" if self.original_of[index] == index else "copies"
@@ -121,7 +124,7 @@ class Summary:
         requests = [each for each in found if not is_cover_note(each.text)]
         return self._dissent.own_requests(document["text"], requests)
 
-    def _group_requests(self, requests: list[Quotation], meaning: Meaning, max_checks: int) -> list[Group]:
+    def _group_requests(self, requests: list[Quotation], meaning: Meaning) -> list[Group]:
         apart: list[list[Quotation]] = []
         comparable = {}
         for wording, quotations in _by_wording(requests).items():
@@ -138,9 +141,7 @@ class Summary:
             apart += by_letter.values()
         alike = list(comparable.values())
         if len(alike) > 1:
-            grouper = RequestGrouper(list(comparable), meaning, max_checks)
-            alike = _merge(alike, grouper.group(self._weights(alike), [each[0].is_tidy for each in alike]))
-            self.unchecked = grouper.unchecked
+            alike = _merge(alike, group_statements(list(comparable), self._weights(alike), meaning).groups)
         return [Group(quotations) for quotations in alike + apart]
 
     def _group_reasons(self, meaning: Meaning) -> None:

@@ -9,14 +9,13 @@ from pathlib import Path
 from datasets_scripts.files import open_output
 from datasets_scripts.formats.jsonl import to_line
 from datasets_scripts.roles import Roles
-from gmam.analysis.defaults import EMBEDDING_MODEL, ENTAILMENT_MODEL, MAX_CHECKS
+from gmam.analysis.defaults import EMBEDDING_MODEL, ENTAILMENT_MODEL
 from gmam.cli.guard import guard_inputs, guard_model
 from gmam.cli.inputs import add_input_arguments, read_options
 from gmam.cli.quiet import quiet_libraries
 from gmam.cli.roles import add_objection_argument, check_labels
 from gmam.hub.records import read_settings, recorded_scores
 from gmam.hub.starters import find_model
-from processing.documents import InputError
 
 logger = logging.getLogger(__name__)
 
@@ -60,13 +59,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group("grouping").add_argument
     add("--embedding-model", default=EMBEDDING_MODEL, metavar="NAME_OR_DIR", help="default: %(default)s")
     add("--entailment-model", default=ENTAILMENT_MODEL, metavar="NAME_OR_DIR", help="default: %(default)s")
-    add(
-        "--max-checks",
-        type=int,
-        default=MAX_CHECKS,
-        metavar="N",
-        help="the most pairs of requests that the entailment model compares (default: %(default)s)",
-    )
 
 
 def run(arguments: argparse.Namespace) -> None:
@@ -74,8 +66,6 @@ def run(arguments: argparse.Namespace) -> None:
     from gmam.analysis.headcount import count_people, find_copies_columns
     from gmam.analysis.intake import Intake
 
-    if arguments.max_checks < 0:
-        raise InputError("--max-checks can't be negative.")
     destinations = _destinations(arguments)
     for path in destinations.values():
         guard_inputs(path, arguments.inputs, arguments.attachments, is_report=True)
@@ -112,15 +102,12 @@ def run(arguments: argparse.Namespace) -> None:
             copies_columns=copies_columns,
             roles=Roles.of_model(settings).updated(arguments.request_label, arguments.objection_label),
             compares_only_english=languages not in (None, ENGLISH),
-            max_checks=arguments.max_checks,
         )
         if "page" in streams:
             write_page(summary, streams["page"], title=arguments.title, scores=scores, group_by=group_by)
         if "json" in streams:
             print(to_line(summary_json(summary)), file=streams["json"])
 
-    if summary.unchecked:
-        logger.warning(f"{summary.unchecked:,} wordings were left ungrouped. Raise --max-checks to compare them.")
     if summary.coverage["attachment_only"] and not arguments.attachments:
         logger.warning(f"{summary.coverage['attachment_only']:,} row(s) only point to files. Give --attachments DIR.")
     if summary.coverage["not_english"] > summary.coverage["analysed"]:

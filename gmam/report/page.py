@@ -17,6 +17,7 @@ _DOCUMENTS_PER_CHUNK = 200
 _STATUS_NAMES = {
     "analysed": "analysed",
     "copies": "copies",
+    "partly_read": "partly read",
     "attachment_only": "attachment only",
     "not_english": "other language",
     "empty": "empty",

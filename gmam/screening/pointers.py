@@ -1,6 +1,7 @@
 """Recognises a row that says nothing itself, and only points to attached files."""
 
 import re
+from collections.abc import Mapping
 
 from gmam.screening.text import is_blank, split_sentences, split_words, strip_markup
 from processing.documents import Document
@@ -43,6 +44,9 @@ _MAX_COVER_LENGTH = 800
 
 _FILES_COLUMN = re.compile("attach|file|upload|enclos", re.IGNORECASE)
 _FILE_NAME = re.compile(r"\.(?:pdf|docx?|rtf|odt|txt|png|jpe?g|tiff?)\b", re.IGNORECASE)
+# Beside a text, a column such as "File name" more often says where that text came from.
+_ATTACHMENTS_COLUMN = re.compile("attach|upload|enclos|(?<!pro)files", re.IGNORECASE)
+_TALLY_COLUMN = re.compile(r"(?:.*\.)?(?:(?:has|number|num|no|of)[\W_]*)*attachments?[\W_]*(?:count)?", re.IGNORECASE)
 
 
 def only_points_to_files(document: Document) -> bool:
@@ -53,7 +57,23 @@ def only_points_to_files(document: Document) -> bool:
     if is_blank(document["text"]):
         return _lists_files(document.get("meta") or {})
     text = document["text"]
-    return is_cover_note(text) or (not document["components"] and bool(_POINTER.search(strip_markup(text))))
+    return is_cover_note(text) or (not document["components"] and points_to_files(text))
+
+
+def points_to_files(text: str) -> bool:
+    return bool(_NAMES_FILE.search(text) and _POINTER.search(strip_markup(text)))
+
+
+def count_listed_files(cells: Mapping[str, str]) -> int:
+    """The files that a row's columns name or count. One file in two formats is one."""
+    counts = [0]
+    for column, value in cells.items():
+        if _TALLY_COLUMN.fullmatch(column) and re.fullmatch(r"\d{1,3}|yes|true", value, re.IGNORECASE):
+            counts.append(int(value) if value.isdigit() else 1)
+        elif _ATTACHMENTS_COLUMN.search(column):
+            stems = {re.split(r"[/\\,;|\n]", path)[-1].strip() for path in _FILE_NAME.split(value)[:-1]}
+            counts.append(len(stems) or "://" in value)
+    return max(counts)
 
 
 def is_cover_note(text: str) -> bool:

@@ -79,13 +79,6 @@ def test_a_request_without_a_subject_is_not_counted_across_comments(annotate, su
     assert [request["count"] for request in summarise(documents)["requests"]] == [1, 1]
 
 
-def test_without_checks_nothing_is_grouped_on_trust(annotate, summarise):
-    texts = ["Keep the bus.", "keep the bus", "Don't keep the bus.", "Please save the bus."]
-    summary = summarise([annotate(text, [(text, "policy")]) for text in texts], max_checks=0)
-    assert [request["count"] for request in summary["requests"]] == [2, 1, 1]
-    assert summary["unchecked_requests"] == 1
-
-
 def test_reasons_are_grouped_under_their_request(annotate, summarise):
     reasons = ["Nurses need it to get home.", "Nurses need the bus to get home.", "Taxis cost too much."]
     documents = [

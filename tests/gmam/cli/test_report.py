@@ -73,7 +73,8 @@ def test_a_bulk_export_honours_its_copies_and_owns_up_to_unread_files(report):
     summary = report(SAMPLES / "bulk-export.csv")
     assert summary["coverage"] == {
         "received": 345,
-        "analysed": 3,
+        "analysed": 2,
+        "partly_read": 1,
         "empty": 2,
         "attachment_only": 1,
         "copies": 339,
@@ -82,11 +83,14 @@ def test_a_bulk_export_honours_its_copies_and_owns_up_to_unread_files(report):
     assert len(summary["requests"]) == 3
 
 
-def test_a_row_whose_attachment_is_read_counts_as_analysed(report, tmp_path):
+def test_a_row_whose_attachments_are_all_read_counts_as_analysed(report, tmp_path):
     (tmp_path / "LB-4-003").mkdir()
     (tmp_path / "LB-4-003" / "upload-1.txt").write_text("Mend the roof. It leaks.")
     summary = report(SAMPLES / "bulk-export.csv", "--attachments", tmp_path)
-    assert summary["coverage"] == {"received": 345, "analysed": 4, "empty": 2, "copies": 339}
+    assert summary["coverage"] == {"received": 345, "analysed": 2, "partly_read": 2, "empty": 2, "copies": 339}
+    (tmp_path / "LB-4-003" / "upload-2.txt").write_text("It has leaked for years.")
+    summary = report(SAMPLES / "bulk-export.csv", "--attachments", tmp_path)
+    assert summary["coverage"] == {"received": 345, "analysed": 3, "partly_read": 1, "empty": 2, "copies": 339}
     assert ("Mend the roof.", 1, ["LB-4-003/upload-1.txt"]) in counts(summary)
 
 

@@ -75,7 +75,7 @@ def request_about(page, words):
 
 def test_coverage_adds_up_and_accuracy_is_stated(page):
     received, *parts = map(int, page.locator("#coverage b").all_inner_texts())
-    assert parts == [65, 9, 1, 0, 210, 2] and received == sum(parts)
+    assert parts == [65, 9, 0, 1, 0, 210, 2] and received == sum(parts)
     expect(page.locator("#accuracy")).to_contain_text(re.compile(r"CDCP.*62%.*40%.*25%", re.DOTALL))
 
 
