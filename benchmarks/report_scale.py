@@ -174,14 +174,21 @@ def time_page(page_path: Path, screenshot: Path | None) -> dict[str, float]:
         page = browser.new_page(viewport={"width": 1100, "height": 900})
         start = time.perf_counter()
         page.goto(page_path.resolve().as_uri())
-        page.wait_for_selector("#requests .entry")
+        page.wait_for_selector("body[aria-busy=false]")
         opened = time.perf_counter()
         if screenshot:
             page.screenshot(path=screenshot)
+        listing = time.perf_counter()
+        page.click("nav [data-view=requests]")
+        page.wait_for_selector("#view .tally")
         searching = time.perf_counter()
         page.fill("[name=search]", "ferry")
-        page.wait_for_selector("#requests .tally:has-text('ferry')")
-        return {"open_seconds": opened - start, "search_seconds": time.perf_counter() - searching}
+        page.wait_for_selector("#view .tally:has-text('ferry')")
+        return {
+            "open_seconds": opened - start,
+            "requests_seconds": searching - listing,
+            "search_seconds": time.perf_counter() - searching,
+        }
 
 
 def main() -> None:
@@ -206,7 +213,6 @@ def main() -> None:
             **summary["coverage"],
             "requests_made": sum(request["count"] for request in summary["requests"]),
             "groups": len(summary["requests"]),
-            "unchecked_wordings": summary["unchecked_requests"],
             "build_seconds": build_seconds,
             "peak_gigabytes": peak / 1e9,
             "page_megabytes": page.stat().st_size / 1e6,

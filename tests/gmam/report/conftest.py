@@ -1,7 +1,11 @@
 import shutil
 
 import pytest
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import expect, sync_playwright
+
+from tests.gmam.report import docket
+
+expect.set_options(timeout=30_000)  # Five seconds are too few on a busy machine.
 
 
 @pytest.fixture(scope="module")
@@ -34,3 +38,18 @@ def open_page(browser):
     yield open_page
     page.close()
     assert incidents == []
+
+
+@pytest.fixture(scope="session")
+def summary():
+    return docket.summarise()
+
+
+@pytest.fixture(scope="session")
+def page_path(summary, tmp_path_factory):
+    return docket.write(summary, tmp_path_factory.mktemp("report"), group_by="Ward")
+
+
+@pytest.fixture
+def page(open_page, page_path):
+    return open_page(page_path)

@@ -1,163 +1,155 @@
-"""The report in Chromium, on invented, model-labelled comments."""
+"""Reading the report in Chromium: finding one's way, sources, paper, phones and notebooks."""
 
 import base64
+import copy
 import gzip
+import html
 import io
 import re
 
 import pypdf
-import pytest
 from playwright.sync_api import expect
 
-from gmam.analysis.meaning import Meaning
-from gmam.analysis.summary import Summary
-from gmam.report.as_json import summary_json
-from gmam.report.page import write_page
-from gmam.screening.failures import failed_document
-from processing.documents import InputError, make_document
-
-SCRIPT = "Ban </script><!--<script>alert(1)</script><img src=x onerror=alert(2)> from leaflets."
-LETTER = "The water is still warm then, and the schools have nowhere else to teach swimming."
-SCORES = {
-    "data": "CDCP",
-    "split": "test",
-    "component_precision": 61.6,
-    "relation_precision": 40.2,
-    "relation_recall": 25,
-}
+from gmam.report.view import view_html
+from tests.gmam.report import docket
+from tests.gmam.report.docket import EMPTY, KEEP, NURSES, POOL, SCRAP, SCRIPT, TREES
 
 
-def comment(id, request, reason="", *, before="", after="", score=0.9, label="fact", ward="North", **others):
-    text = " ".join(filter(None, [before, request, reason, after]))
-    spans = [(request, "policy", score), (reason, label, 0.9)][: 2 if reason else 1]
-    components = [
-        {"start": text.index(words), "end": text.index(words) + len(words), "label": name, "score": value}
-        for words, name, value in spans
-    ]
-    relations = [{"source": 1, "target": 0, "label": "reason", "score": 0.6}] if reason else []
-    record = {"id": id, "text": text, "components": components, "relations": relations}
-    return make_document({**record, "Ward": ward, "Name": "kept-private", **others}, id)
+def open_tab(page, name):
+    page.get_by_role("navigation").get_by_role("link", name=name).click()
+    expect(page.locator("#view h2").first).to_have_text(name)
 
 
-@pytest.fixture(scope="module")
-def summary():
-    documents = [
-        *(make_document({"id": f"e{number}", "text": ""}, "") for number in range(210)),
-        comment("b1", "Keep the night bus.", "Nurses ride it home.", before="🚌 I live by the quarry."),
-        comment("b2", "Please save the night bus.", "I have no car.", label="testimony", ward="South"),
-        comment("b3", "Keep the night bus.", score=0.3),
-        comment("p1", "Keep the pool open in September.", LETTER, Copies=9),
-        comment("p2", "Keep the pool open in September.", LETTER, after="I swim there every morning."),
-        comment(SCRIPT, SCRIPT, f"See {SCRIPT[4:]}", ward=SCRIPT, score=0.95),
-        make_document({"id": "f1", "text": "See attached.", "flags": ["attachment-only"]}, ""),
-        *(comment(f"v{number}", "This should stop.", before=f"Nuisance{number}.", score=0.4) for number in range(60)),
-    ]
-    documents += [failed_document(InputError(f"a.csv, line {line}: a quote is left open.")) for line in (7, 8)]
-    return Summary(documents, Meaning(), copies_columns=["Copies"])
+def test_two_camps_come_first_side_by_side_with_their_reasons(open_page, summary, tmp_path):
+    without_petition = copy.deepcopy(summary.submissions)
+    for row in without_petition:
+        row.people = 1
+    summary = copy.copy(summary)
+    summary.submissions = without_petition
+    page = open_page(docket.write(summary, tmp_path))
+    sides = page.locator("#overview > :first-child article")
+    expect(sides).to_contain_text([re.compile(f"{KEEP}.*{NURSES}", re.S), re.compile(f"{SCRAP}.*{EMPTY}", re.S)])
+    left, right = (each.bounding_box() for each in sides.all())
+    assert left["y"] == right["y"] and left["x"] + left["width"] < right["x"]
+    expect(page.locator(".chart tbody tr").first).to_be_in_viewport()
+    expect(page.locator(".chart td.asked", has_text=KEEP)).to_have_text(f"{docket.people(docket.asking(KEEP))} {KEEP}")
+    assert page.locator("#overview").inner_text().count("because") == 1
 
 
-@pytest.fixture(scope="module")
-def page_path(summary, tmp_path_factory):
-    path = tmp_path_factory.mktemp("report") / "report.html"
-    with path.open("w", encoding="utf-8") as stream:
-        write_page(summary, stream, scores=SCORES, group_by="Ward")
-    return path
+def test_back_and_reload_keep_the_view_its_filters_and_the_open_comment(page):
+    open_tab(page, "Requests")
+    page.select_option("[name=group]", "South")
+    page.locator("[name=search]").press_sequentially("nurses", delay=10)
+    expect(page.locator("#view .tally")).to_contain_text("matching “nurses”, in “South”")
+    page.locator("#view .reason a").first.click()
+    page.reload()
+    expect(page.locator("dialog .quoted")).to_have_text(NURSES)
+    page.keyboard.press("Escape")
+    expect(page.locator("dialog")).to_be_hidden()
+    expect(page.locator("[name=search]")).to_have_value("nurses")
+    page.go_back()
+    expect(page.locator("#view .tally")).to_have_text(re.compile(r"people, in “South”"))
+    expect(page.locator("[name=search]")).to_have_value("")
+    page.go_back()
+    page.go_back()
+    expect(page.locator(".chart")).to_be_visible()
 
 
-@pytest.fixture
-def page(open_page, page_path):
-    return open_page(page_path)
+def test_each_tab_keeps_its_scroll_position_and_more_passes_the_focus_on(page):
+    open_tab(page, "Comments")
+    page.get_by_role("button", name=f"and {len(docket.FILINGS) - 50} more").press("Enter")
+    expect(page.locator("#view .entry").nth(50)).to_be_focused()
+    expect(page.locator("#view .entry").last).to_contain_text(re.compile(r"\w\."))
+    position = page.evaluate("scrollY")
+    page.locator("nav [data-view=requests]").dispatch_event("click")
+    expect(page.locator("#view h2")).to_have_text("Requests")
+    assert page.evaluate("scrollY") == 0 < position
+    open_tab(page, "Comments")
+    assert page.evaluate("scrollY") == position
 
 
-def request_about(page, words):
-    return page.locator("#requests .entry", has=page.locator("h3", has_text=words))
+def test_a_quotation_is_found_by_its_offsets_and_its_source_opens_at_it(page, summary):
+    page.locator("#asked h3 a", has_text=TREES).click()
+    expect(page.locator("#view .passage")).to_have_text(re.compile(f"^….* 🌳 Here is mine. {TREES} Thanks.$"))
+    expect(page.locator("#view mark")).to_have_text(TREES)
+    page.locator("#view .id").click()
+    expect(page.locator("dialog .quoted")).to_have_text(TREES)
+    expect(page.locator("dialog .quoted")).to_be_in_viewport(ratio=1)
+    expect(page.locator("dialog .text")).to_contain_text("🌳 It's said")
+    page.get_by_role("button", name="Close").click()
+    expect(page.locator("#view .id")).to_be_focused()
 
 
-def test_coverage_adds_up_and_accuracy_is_stated(page):
-    received, *parts = map(int, page.locator("#coverage b").all_inner_texts())
-    assert parts == [65, 9, 0, 1, 0, 210, 2] and received == sum(parts)
-    expect(page.locator("#accuracy")).to_contain_text(re.compile(r"CDCP.*62%.*40%.*25%", re.DOTALL))
-
-
-def test_the_page_lists_what_the_json_lists(page, summary):
-    expect(page.locator("#requests .entry")).to_have_count(50)
-    page.get_by_role("button", name="and 13 more").click()
-    requests = summary_json(summary)["requests"]
-    assert page.locator("#requests h3").all_text_contents() == [request["text"] for request in requests]
-    assert page.locator("#requests .count b").all_inner_texts() == [str(request["count"]) for request in requests]
-
-
-def test_a_campaign_is_counted_both_ways_and_keeps_what_senders_added(page):
-    expect(request_about(page, "pool").locator(".count")).to_have_text("10 people1 distinct text")
-    page.select_option("[name=rank]", "distinct")
-    expect(page.locator("#requests h3").first).to_have_text("Keep the night bus.")
-    page.get_by_role("button", name="Form letters").click()
-    expect(page.locator("#campaigns .added")).to_have_text("I swim there every morning.")
-
-
-def test_a_request_opens_to_its_surroundings_and_an_id_to_its_source(page):
-    request = request_about(page, "night bus")
-    request.locator("summary").click()
-    expect(request.locator(".passage", has_text="b1")).to_have_text(
-        "b1🚌 I live by the quarry. Keep the night bus. Nurses ride it home."
-    )
-    request.locator(".reason").get_by_role("button", name="b2").click()
-    expect(page.locator("dialog mark")).to_have_text(["Please save the night bus.", "I have no car."])
-    expect(page.locator("dialog .link")).to_have_text("reason → 1 · 0.60")
-
-
-def test_search_finds_requests_by_their_reasons_and_comments_by_any_word(page):
-    page.fill("[name=search]", "NURSES home")
-    expect(page.locator("#requests h3")).to_have_text(["Keep the night bus."])
-    page.fill("[name=search]", "quarry")
-    expect(page.locator("#requests h3")).to_have_count(0)
-    page.get_by_role("button", name="Comments").click()
-    expect(page.locator("#comments .id")).to_have_text(["b1"])
-
-
-def test_filters_recount(page):
-    request = request_about(page, "night bus")
-    expect(request.locator(".breakdown span")).to_have_text(["North 2", "South 1"])
-    page.fill("[name=score]", "0.5")
-    expect(request.locator(".count b")).to_have_text("2")
-    page.select_option("[name=label]", "testimony")
-    expect(page.locator("#requests .reason")).to_have_text(["becauseI have no car. b2"])
-    page.select_option("[name=label]", "")
-    page.select_option("[name=value]", "South")
-    expect(page.locator("#requests h3")).to_have_text(["Please save the night bus."])
-
-
-def test_a_coverage_figure_leads_to_its_rows(page):
-    page.locator("#coverage .attachment_only").click()
-    expect(page.locator("#comments .id")).to_have_text(["f1"])
-    page.locator("#coverage .failed").click()
-    expect(page.locator("#comments .entry")).to_contain_text(["line 7: a quote is left open", "line 8"])
+def test_a_source_reads_as_the_view_of_that_document(page, summary):
+    index, document = max(enumerate(summary.documents), key=lambda each: len(each[1]["relations"]))
+    page.goto(f"{page.url}#comment={index}")
+    parts = ".text, mark, .node, .attack > .link, .support > .link"
+    expect(page.locator("dialog .attack")).to_be_visible()
+    drawn = page.locator("dialog").locator(parts).all_text_contents()
+    page.set_content(view_html(document))
+    assert page.locator(parts).all_text_contents() == drawn
 
 
 def test_users_text_stays_text(page):
-    request = request_about(page, "leaflets")
-    request.locator("summary").click()
-    expect(request.locator("h3")).to_have_text(SCRIPT)
-    request.locator(".id").first.click()
-    expect(page.locator("dialog mark").first).to_have_text(SCRIPT)
+    page.locator(".chart a", has_text="Streets").click()
+    expect(page.locator("#view h2")).to_have_text(f"Streets {SCRIPT}")
+    page.select_option("[name=group]", SCRIPT)
+    page.fill("[name=search]", "<img")
+    expect(page.locator("#view .tally").first).to_contain_text("<img")
+    expect(page.locator("#view .request h3")).to_have_text(SCRIPT)
+    page.locator("#view .id").first.click()
+    expect(page.locator("dialog .quoted")).to_have_text(SCRIPT)
     assert page.locator("img").count() == 0
 
 
-def test_print_has_requests_reasons_and_form_letters_and_says_what_it_leaves_out(page):
-    printed = " ".join(
-        " ".join(sheet.extract_text() for sheet in pypdf.PdfReader(io.BytesIO(page.pdf())).pages).split()
+def test_print_is_the_whole_brief_whatever_the_screen_shows(page):
+    open_tab(page, "Comments")
+    page.locator("#view .id").first.click()
+    sheets = [sheet.extract_text() for sheet in pypdf.PdfReader(io.BytesIO(page.pdf())).pages]
+    printed = "".join("".join(sheets).split())
+    wanted = [*docket.THEMES, "In no theme", KEEP, NURSES, SCRAP, EMPTY, f"{POOL} {docket.WARM}", "1 more request"]
+    for words in [*wanted, "Partly read:", "CDCP (test set), 62% of the passages", "found 25% of the true links"]:
+        assert "".join(words.split()) in printed.replace("ﬁ", "fi").replace("ﬂ", "fl")
+    assert len(sheets) <= 4 and "Rankby" not in printed and "e59" not in printed and "Close" not in printed
+
+
+def test_a_dark_phone_needs_no_sideways_scrolling(page):
+    page.set_viewport_size({"width": 340, "height": 700})
+    page.emulate_media(color_scheme="dark")
+    spills = "nodes => nodes.filter((each) => each.scrollWidth > each.clientWidth + 1).map((each) => each.textContent)"
+    for address in ["", "view=theme&number=1", "view=requests", "view=request&number=1", "view=letters", "comment=61"]:
+        page.goto(f"{page.url.split('#')[0]}#{address}")
+        page.wait_for_selector("body[aria-busy=false]")
+        assert page.locator("html, nav, .chart td, .chart th, .count, dialog").evaluate_all(spills) == []
+    for each in ["body", "dialog .gmam-view"]:
+        colour = page.locator(each).evaluate("node => getComputedStyle(node).backgroundColor")
+        assert max(map(int, re.findall(r"\d+", colour))) < 60
+
+
+def test_the_page_works_in_a_notebooks_frame(open_page, page_path, tmp_path):
+    source = html.escape(page_path.read_text(encoding="utf-8"))
+    notebook = tmp_path / "notebook.html"
+    notebook.write_text(
+        f'<meta charset="utf-8"><iframe sandbox="allow-scripts" width="900" height="600" srcdoc="{source}"></iframe>',
+        encoding="utf-8",
     )
-    for words in ["received", "Keep the night bus.", "Nurses ride it home.", "and 13 more", "every morning"]:
-        assert words in printed
-    assert "Rank by" not in printed
+    page = open_page(notebook)
+    frame = page.frame_locator("iframe")
+    frame.locator(".chart a", has_text="Buses").click()
+    frame.locator("#view .reason a").first.click()
+    expect(frame.locator("dialog .quoted")).to_have_text(NURSES)
+    frame.get_by_role("button", name="Close").click()
+    frame.get_by_role("link", name="All themes").click()
+    expect(frame.locator(".chart")).to_be_visible()
+    assert page.url == notebook.as_uri()
 
 
-def test_no_column_is_in_the_file_unless_asked_for(summary, page_path):
-    def contents(html):
-        chunks = re.findall(r'application/gzip">([^<]*)', html)
-        return html + "".join(gzip.decompress(base64.b64decode(chunk)).decode() for chunk in chunks)
+def test_no_column_is_in_the_file_unless_asked_for(summary, page_path, tmp_path):
+    def contents(path):
+        page = path.read_text(encoding="utf-8")
+        chunks = re.findall(r'application/gzip">([^<]*)', page)
+        return page + "".join(gzip.decompress(base64.b64decode(chunk)).decode() for chunk in chunks)
 
-    plain = io.StringIO()
-    write_page(summary, plain)
-    assert "quarry" in contents(plain.getvalue()) and "South" not in contents(plain.getvalue())
-    assert "kept-private" not in contents(page_path.read_text(encoding="utf-8"))
+    plain = contents(docket.write(summary, tmp_path))
+    assert "telephone" in plain and "South" not in plain
+    assert "kept-private" not in contents(page_path)
