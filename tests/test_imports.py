@@ -20,6 +20,7 @@ ORDER = [
     "gmam.analysis",
     "gmam.report",
     "gmam.documents",
+    "gmam.serving",
     "gmam.training",
     "gmam.cli",
     "gmam.__main__",

@@ -21,6 +21,7 @@ COMMANDS = {
     "evaluate": "score predictions, or a model, against gold documents",
     "train": "train a model from a recipe or from your own annotations",
     "export": "write a standalone model folder, or publish one on the Hub",
+    "serve": "answer requests over HTTP, with a page to try the model on",
 }
 
 

@@ -1,0 +1,1 @@
+"""The HTTP server: its routes, its queue and its page."""
