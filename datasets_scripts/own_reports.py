@@ -1,9 +1,14 @@
 """Recognises what gmam wrote for people to read, which is never an input."""
 
 import re
+import zipfile
+import zlib
+from contextlib import suppress
 from typing import IO
 
 from processing.documents import InputError
+
+MEMORY_SHEET = "gmam memory"  # the hidden sheet of a summary's workbook
 
 _START_LENGTH = 32_768
 _SIGNATURE = re.compile(
@@ -19,5 +24,13 @@ class OwnReportError(InputError):
 
 
 def is_own_report(file: IO[bytes]) -> bool:
-    """True for a report, as a page or as JSON, and for graphs as a page or as text."""
-    return bool(_SIGNATURE.match(file.read(_START_LENGTH)))
+    """True for a report, as a page, a workbook or JSON, and for graphs as a page or as text."""
+    start = file.read(_START_LENGTH)
+    if start.startswith(b"PK"):
+        with (
+            suppress(zipfile.BadZipFile, zlib.error, KeyError, OSError, EOFError, RuntimeError, ValueError),
+            zipfile.ZipFile(file) as archive,
+            archive.open("xl/workbook.xml") as index,
+        ):
+            return f'name="{MEMORY_SHEET}"'.encode() in index.read(_START_LENGTH)
+    return bool(_SIGNATURE.match(start))

@@ -114,7 +114,7 @@ def _read_path(
 
 
 def _is_own_report(source: Source) -> bool:
-    if not source.is_member and source.suffix not in (".html", ".htm", ".json", ".txt"):
+    if not source.is_member and source.suffix not in (".html", ".htm", ".json", ".txt", ".xlsx"):
         return False  # It may be a pipe, which shouldn't be waited for.
     with source.open() as file:
         return is_own_report(file)

@@ -1,9 +1,11 @@
 """What labels mean: which components are requests, and which links object."""
 
 import re
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any, Self
+
+from processing.documents import Document, InputError
 
 # The names that corpora and annotation tools are known to use.
 _REQUEST = re.compile("policy|request|proposal|recommendation|demand", re.IGNORECASE)
@@ -50,3 +52,10 @@ class Roles:
 
 
 BY_NAME = Roles()
+
+
+def check_labels(documents: Iterable[Document], kind: str, named: Collection[str], flag: str) -> None:
+    """`kind` is `component` or `relation`."""
+    present = {item["label"] for document in documents for item in document[f"{kind}s"]}
+    if unknown := set(named) - present:
+        raise InputError(f"no {kind} is labelled {min(unknown)!r}. Give {flag} one of {sorted(present)}.")

@@ -21,6 +21,7 @@ _HOMES = {
     "to_dataset": "datasets_scripts.arrow",
     "from_dataset": "datasets_scripts.arrow",
     "to_networkx": "datasets_scripts.graphs",
+    "summarize": "gmam.report.summarizing",
     "render": "gmam.report.view",
     "load_general": "datasets_scripts.corpora",
     "load_cdcp": "datasets_scripts.corpora",

@@ -10,6 +10,7 @@ ORDER = [
     "processing",
     "datasets_scripts",
     "gmam",  # its __init__, which imports the public names on first use
+    "gmam.guard",
     "gmam.hardware",
     "gmam.locks",
     "gmam.processes",

@@ -24,13 +24,13 @@ from processing.documents import Document, InputError
 
 logger = logging.getLogger(__name__)
 
-_MAX_ROWS, _MAX_CELL_LENGTH = 1_048_576, 32_767  # Excel's own
+MAX_ROWS, _MAX_CELL_LENGTH = 1_048_576, 32_767  # Excel's own
 _ESCAPE = re.compile("_x(00[01][0-9A-Fa-f])_")
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
 def read(source: Source, options: ReadOptions, notices: Notices) -> Results:
-    sheets = _load_sheets(source, options.sheet)
+    sheets = load_sheets(source, options.sheet)
     title = _choose_sheet(sheets, options, source.place)
     if len(sheets) > 1:
         others = ", ".join(repr(other) for other in sheets if other != title)
@@ -45,8 +45,8 @@ def read(source: Source, options: ReadOptions, notices: Notices) -> Results:
     )
 
 
-def _load_sheets(source: Source, wanted: str | None) -> dict[str, list[Row]]:
-    """The wanted sheet, or every visible one that holds anything."""
+def load_sheets(source: Source, wanted: str | None = None, *, hidden: bool = False) -> dict[str, list[Row]]:
+    """The wanted sheet, or every one that holds anything, but `hidden` ones only on request."""
     openpyxl = require("openpyxl", "formats")
     with source.open() as stream, reading_as("a workbook", source.place), warnings.catch_warnings():
         warnings.simplefilter("ignore")  # They concern styles and extensions, which aren't read.
@@ -59,7 +59,7 @@ def _load_sheets(source: Source, wanted: str | None) -> dict[str, list[Row]]:
                 titles = ", ".join(repr(sheet.title) for sheet in sheets)
                 raise InputError(f"{source.place}: --sheet {wanted!r} is not among {titles}.")
             sheets = [by_key[wanted.casefold()]]
-        loaded = {s.title: _rows(s, source.place) for s in sheets if wanted or s.sheet_state == "visible"}
+        loaded = {s.title: _rows(s, source.place) for s in sheets if wanted or hidden or s.sheet_state == "visible"}
     return {title: rows for title, rows in loaded.items() if rows}
 
 
@@ -68,8 +68,8 @@ def _rows(sheet: Any, place: str) -> list[Row]:
     rows: list[Row] = []
     width = 0
     for number, row in enumerate(sheet.iter_rows(), 1):
-        if number > _MAX_ROWS:
-            raise InputError(f"{place}: it has more than Excel's {_MAX_ROWS:,} rows. Save it as CSV.")
+        if number > MAX_ROWS:
+            raise InputError(f"{place}: it has more than Excel's {MAX_ROWS:,} rows. Save it as CSV.")
         cells = [_shown(cell) for cell in row]
         while cells and not cells[-1]:
             cells.pop()
@@ -124,6 +124,17 @@ def _choose_sheet(sheets: dict[str, list[Row]], options: ReadOptions, place: str
     return best[0]
 
 
+def text_cell(sheet: Any, text: str) -> Any:
+    """A cell for a sheet in write-only mode, which no program takes for a formula. None for no text."""
+    if not text:
+        return None
+    cell = require("openpyxl", "formats").cell.WriteOnlyCell(sheet, _NOT_XML.sub("\ufffd", text))
+    cell.data_type = "s"  # openpyxl takes a leading "=" for a formula.
+    if text[0] in "=+-@":
+        cell.quotePrefix = True  # So does Excel, once the cell is edited.
+    return cell
+
+
 def write(documents: Iterable[Document], stream: IO[bytes]) -> None:
     openpyxl = require("openpyxl", "formats")
     workbook = openpyxl.Workbook(write_only=True)
@@ -139,15 +150,11 @@ def write(documents: Iterable[Document], stream: IO[bytes]) -> None:
         if len(value) > _MAX_CELL_LENGTH:
             notices.count(f"row {number}", f"Cells cut to Excel's {_MAX_CELL_LENGTH:,} characters")
             value = value[: _MAX_CELL_LENGTH - 1] + "…"
-        cell = openpyxl.cell.WriteOnlyCell(sheet, _NOT_XML.sub("\ufffd", value))
-        cell.data_type = "s"  # openpyxl takes a leading "=" for a formula.
-        if value[0] in "=+-@":
-            cell.quotePrefix = True  # So does Excel, once the cell is edited.
-        return cell
+        return text_cell(sheet, value)
 
     for number, row in enumerate(component_rows(documents), 1):
-        if number > _MAX_ROWS:
-            raise InputError(f"the table has more than Excel's {_MAX_ROWS:,} rows. Write it with --format csv.")
+        if number > MAX_ROWS:
+            raise InputError(f"the table has more than Excel's {MAX_ROWS:,} rows. Write it with --format csv.")
         sheet.append([to_cell(value, number) for value in row])
     workbook.save(stream)
     notices.report()

@@ -1,12 +1,15 @@
 """Reads the input of a report, and gives a graph to each text that has none yet."""
 
 import logging
-from collections.abc import Collection, Sequence
+import os
+from collections.abc import Collection, Iterable, Mapping
 from pathlib import Path
+from typing import Any
 
 from datasets_scripts.own_reports import OwnReportError
 from datasets_scripts.reading import ReadOptions, read_documents
 from datasets_scripts.sources import Source
+from gmam.analysis.in_memory import documents_of
 from gmam.analysis.repeats import InputFile, without_repeats
 from gmam.prediction.attachments import add_attachments
 from gmam.screening.failures import failed_document, failure_of
@@ -20,8 +23,24 @@ logger = logging.getLogger(__name__)
 class Intake:
     """A file with any component in it counts as predictions, and is not predicted again."""
 
-    def __init__(self, inputs: Sequence[str], options: ReadOptions, attachments: Path | None = None) -> None:
-        files = without_repeats([file for path in inputs for file in _read(path, options, len(inputs) == 1)])
+    def __init__(
+        self, inputs: str | os.PathLike[str] | Iterable[Any], options: ReadOptions, attachments: Path | None = None
+    ) -> None:
+        """`inputs` are a path, a list of `Path`s, or what `documents_of` takes."""
+        if isinstance(inputs, str | os.PathLike):
+            inputs = [_one_path(inputs)]
+        elif isinstance(inputs, Mapping) and "text" in inputs:
+            inputs = [inputs]
+        elif isinstance(inputs, Mapping):
+            raise InputError(f"a mapping of {list(inputs)[:5]} is no list of texts. Give one split, or a list of rows.")
+        elif not hasattr(inputs, "itertuples"):
+            inputs = list(inputs)
+        are_paths = all(isinstance(each, os.PathLike) for each in inputs)
+        self.paths, self.attachments = list(map(os.fspath, inputs)) if are_paths else [], attachments
+        files = without_repeats([file for path in self.paths for file in _read(path, options, len(self.paths) == 1)])
+        if not self.paths:
+            documents = documents_of(inputs, options)
+            files = [InputFile("the input", documents, any(each["components"] for each in documents))]
         self.documents = [document for file in files for document in file.documents]
         self._predicted = {each["text"]: each for file in files if file.has_graphs for each in file.documents}
         self.has_predictions = bool(self._predicted)
@@ -30,7 +49,7 @@ class Intake:
         for failure in filter(None, map(failure_of, self.documents)):
             logger.warning(failure)
         if all(map(failure_of, self.documents)):
-            raise InputError(f"{', '.join(inputs)}: there are no texts to report on.")
+            raise InputError(f"{', '.join(self.paths) or 'the input'}: there are no texts to report on.")
 
     @property
     def unpredicted(self) -> list[Document]:
@@ -38,19 +57,26 @@ class Intake:
         waiting = {each["text"]: each for each in self.documents if each["text"] not in self._predicted}
         return [document for text, document in waiting.items() if not is_blank(text)]
 
-    def predict(self, model: str | None, languages: Collection[str] | None) -> list[Document]:
+    def predict(self, model: Any, languages: Collection[str] | None) -> list[Document]:
         """Every document, with its graph and its flags. Those depend on its row too, so copies don't share them."""
         if waiting := self.unpredicted:
             from gmam.prediction.predictor import load
             from gmam.prediction.stream import predict_documents
 
-            for document in predict_documents(load(model, any_language=True), waiting, total=len(waiting)):
+            predictor = model if hasattr(model, "stream") else load(model, any_language=True)
+            for document in predict_documents(predictor, waiting, total=len(waiting)):
                 self._predicted[document["text"]] = document
         for document in self.documents:
             if not document["components"] and not is_blank(document["text"]):
                 graph = self._predicted[document["text"]]
                 document.update({key: graph[key] for key in graph.keys() & {"components", "relations", "flags"}})
         return [flag(document, languages) for document in self.documents]
+
+
+def _one_path(name: str | os.PathLike[str]) -> Path:
+    if isinstance(name, str) and not os.path.exists(name):  # noqa: PTH110 (a text may be too long for a Path)
+        raise InputError(f"{name[:80]!r} is no file or folder. To summarise texts, give them in a list.")
+    return Path(name)
 
 
 def _read(path: str, options: ReadOptions, is_alone: bool) -> list[InputFile]:

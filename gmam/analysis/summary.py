@@ -1,36 +1,24 @@
-"""Predictions in; coverage, form letters and ranked groups of requests out."""
+"""Predictions in; coverage, form letters, themes and ranked groups of requests out."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from datasets_scripts.roles import BY_NAME, Roles
+from gmam.analysis.codebook import CodebookEntry
 from gmam.analysis.copies import added_sentences, find_originals
+from gmam.analysis.corrections import Corrections
 from gmam.analysis.dissent import Dissent
-from gmam.analysis.grouping import group_reasons, group_statements
+from gmam.analysis.groups import Group, Grouper
 from gmam.analysis.meaning import Meaning
+from gmam.analysis.placement import Placement
 from gmam.analysis.requests import Quotation, find_requests, inherit_requests
 from gmam.analysis.submissions import count_coverage, gather_submissions, special_status
-from gmam.analysis.themes import Theme
-from gmam.analysis.wording import subject_words
 from gmam.screening.language import is_foreign
 from gmam.screening.pointers import is_cover_note
-from gmam.screening.text import split_words, strip_markup
+from gmam.screening.text import strip_markup
 from processing.documents import Document
 
-
-@dataclass(slots=True)
-class Group:
-    """Quotations that say one thing. The first is the heading."""
-
-    quotations: list[Quotation]
-    reasons: list["Group"] = field(default_factory=list)
-    theme: int | None = None  # of a request, in `Summary.themes`
-    opposes: list[int] = field(default_factory=list)  # in `Summary.requests`
-
-    @property
-    def documents(self) -> list[int]:
-        return sorted({quotation.document for quotation in self.quotations})
+__all__ = ["Campaign", "Group", "Summary"]
 
 
 @dataclass(slots=True)
@@ -57,6 +45,7 @@ class Summary:
         *,
         copies_columns: Sequence[str] = (),
         submitter_column: str | None = None,
+        themes: Sequence[CodebookEntry] | Corrections | None = None,
         roles: Roles = BY_NAME,
         compares_only_english: bool = False,
     ) -> None:
@@ -78,10 +67,26 @@ class Summary:
         self.coverage = count_coverage(self.submissions)
         self.campaigns = self._find_campaigns(texts)
 
-        self.requests = self._rank(self._group_requests(self._collect_requests(), meaning))
-        self._group_reasons(meaning)
-        self.themes: list[Theme] = []  # most people first
-        self.unthemed = readable
+        comparable = {
+            index
+            for index in readable
+            if not self._special[index] and not (compares_only_english and is_foreign(texts[index]))
+        }
+        grouper = Grouper(meaning, self.count_distinct, comparable)
+        quotations = self._collect_requests()
+        self.requests = self._group_requests(quotations, grouper, themes if isinstance(themes, Corrections) else None)
+        kept = {id(each) for request in self.requests for each in request.quotations}
+        self.dismissed = [each for each in quotations if id(each) not in kept]  # no requests, says the analyst
+
+        placement = Placement({index: documents[index] for index in readable}, comparable, meaning, themes)
+        placement.place_requests(self.requests)
+        unranked, self.loose_sentences = placement.themes()
+        shown = (number for number, theme in enumerate(unranked) if theme.passages or themes is not None)
+        order = sorted(shown, key=lambda number: -self.count_people(unranked[number].documents))
+        self.themes = [unranked[number] for number in order]
+        for request in self.requests:
+            request.theme = order.index(request.theme) if request.theme in order else None
+        self.unthemed = sorted(set(readable).difference(*(theme.documents for theme in self.themes)))
 
     def count_people(self, documents: Iterable[int]) -> int:
         """Everyone counts once, however often they repeat themselves."""
@@ -124,78 +129,21 @@ class Summary:
         requests = [each for each in found if not is_cover_note(each.text)]
         return self._dissent.own_requests(document["text"], requests)
 
-    def _group_requests(self, requests: list[Quotation], meaning: Meaning) -> list[Group]:
-        apart: list[list[Quotation]] = []
-        comparable = {}
-        for wording, quotations in _by_wording(requests).items():
-            # The grouping models know only English, and would miss a foreign "not".
-            if subject_words(wording) and not all(self._special[each.document] for each in quotations):
-                if self.compares_only_english and is_foreign(self.documents[quotations[0].document]["text"]):
-                    apart.append(quotations)
-                else:
-                    comparable[wording] = quotations
-                continue
-            by_letter = defaultdict(list)
-            for quotation in quotations:
-                by_letter[self.original_of[quotation.document]].append(quotation)
-            apart += by_letter.values()
-        alike = list(comparable.values())
-        if len(alike) > 1:
-            alike = _merge(alike, group_statements(list(comparable), self._weights(alike), meaning).groups)
-        return [Group(quotations) for quotations in alike + apart]
+    def _group_requests(
+        self, quotations: list[Quotation], grouper: Grouper, corrections: Corrections | None
+    ) -> list[Group]:
+        groups, opposed = grouper.group_requests(quotations, corrections)
+        for group, reasons in zip(groups, grouper.group_reasons(groups), strict=True):
+            group.reasons = sorted(reasons, key=lambda each: (each.quotations[0].is_objection, self._standing(each)))
+        order = sorted(range(len(groups)), key=lambda number: self._standing(groups[number]))
+        place_of = {number: place for place, number in enumerate(order)}
+        both_ways = {*opposed, *((second, first) for first, second in opposed)}
+        for first, second in sorted(both_ways, key=lambda pair: place_of[pair[1]]):
+            groups[first].opposes.append(place_of[second])
+        return [groups[number] for number in order]
 
-    def _group_reasons(self, meaning: Meaning) -> None:
-        sides = []
-        for request in self.requests:
-            reasons = [reason for quotation in request.quotations for reason in quotation.reasons]
-            for is_objection in (False, True):
-                sides.append((request, _by_wording(each for each in reasons if each.is_objection == is_objection)))
-        # One call for all the groups fills the batches.
-        wordings = list({wording: None for _, side in sides if self._worth_comparing(side) for wording in side})
-        row_of = {wording: row for row, wording in enumerate(wordings)}
-        vectors = meaning.embed(wordings) if wordings else None
-        for request, side in sides:
-            alike = list(side.values())
-            if vectors is not None and self._worth_comparing(side):
-                rows = [row_of[wording] for wording in side]
-                alike = _merge(alike, group_reasons(list(side), vectors[rows], self._weights(alike)))
-            request.reasons += self._rank([Group(quotations) for quotations in alike])
-
-    def _worth_comparing(self, side: dict[str, list[Quotation]]) -> bool:
-        return len(side) > 1 and len({each.document for alike in side.values() for each in alike}) > 1
-
-    def _weights(self, alike: list[list[Quotation]]) -> list[int]:
-        return [self.count_distinct(each.document for each in quotations) for quotations in alike]
-
-    def _rank(self, groups: list[Group]) -> list[Group]:
-        def standing(group: Group) -> tuple[float, ...]:
-            documents = group.documents
-            has_reasons = any(quotation.reasons for quotation in group.quotations)
-            score = group.quotations[0].score or 0
-            return (
-                self.count_people(documents),
-                self.count_distinct(documents),
-                has_reasons,
-                score,
-                -documents[0],
-            )
-
-        return sorted(groups, key=standing, reverse=True)
-
-
-def _by_wording(quotations: Iterable[Quotation]) -> dict[str, list[Quotation]]:
-    """Quotations with the same words, under the plainest of them, which comes first."""
-    by_words = defaultdict(list)
-    for quotation in quotations:
-        by_words[tuple(split_words(quotation.wording))].append(quotation)
-    for alike in by_words.values():
-        alike.sort(key=lambda each: (not each.is_tidy, bool(each.lead_in), len(each.text)))
-    return {alike[0].wording: alike for alike in by_words.values()}
-
-
-def _merge(alike: list[list[Quotation]], groups: list[list[int]]) -> list[list[Quotation]]:
-    """In each group, one quotation of every wording comes before any repeat, so a reader sees its range."""
-    return [
-        [alike[index][0] for index in group] + [each for index in group for each in alike[index][1:]]
-        for group in groups
-    ]
+    def _standing(self, group: Group) -> tuple[float, ...]:
+        """Lowest for the group that goes first."""
+        documents = group.documents
+        score = max(quotation.score or 0 for quotation in group.quotations)
+        return -self.count_people(documents), -self.count_distinct(documents), not group.reasons, -score, documents[0]

@@ -8,9 +8,9 @@ from typing import Any
 import gmam
 from datasets_scripts.corpora import CORPORA, SPLITS, read_corpus
 from datasets_scripts.reading import ReadOptions, read_documents
-from datasets_scripts.roles import Roles
+from datasets_scripts.roles import Roles, check_labels
 from gmam.cli.inputs import add_input_arguments, read_options
-from gmam.cli.roles import add_objection_argument, check_labels
+from gmam.cli.roles import add_objection_argument
 from gmam.hub.records import read_settings
 from gmam.hub.starters import find_model
 from gmam.scoring.errors import break_down_errors

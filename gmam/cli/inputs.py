@@ -7,9 +7,9 @@ from pathlib import Path
 from datasets_scripts.reading import READERS, ReadOptions
 from datasets_scripts.roles import BY_NAME, Roles
 from datasets_scripts.writing import WRITERS, check_target, choose_format
-from gmam.cli.guard import guard_inputs
 from gmam.cli.roles import add_objection_argument
 from gmam.documents import write_documents
+from gmam.guard import guard_inputs
 from processing.documents import Document
 
 

@@ -15,7 +15,6 @@ from typing import Any
 from datasets_scripts.files import is_device_or_pipe
 from datasets_scripts.reading import read_documents
 from datasets_scripts.roles import Roles
-from gmam.cli.guard import guard_model
 from gmam.cli.inputs import (
     add_input_arguments,
     add_output_arguments,
@@ -24,6 +23,7 @@ from gmam.cli.inputs import (
     write_output,
 )
 from gmam.cli.quiet import quiet_libraries
+from gmam.guard import guard_model
 from gmam.hub.records import read_settings
 from gmam.hub.starters import DEFAULT_STARTER, find_model, starter_names
 from gmam.prediction.attachments import add_attachments

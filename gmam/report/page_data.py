@@ -53,7 +53,7 @@ def packed_index(summary: Summary, values: Sequence[str], opposite_of: Mapping[i
 
     def request(index: int, group: Group) -> list[Any]:
         reasons = [[quotations(each), each.quotations[0].is_objection] for each in group.reasons]
-        return [quotations(group), reasons, group.theme, group.opposes, opposite_of.get(index)]
+        return [quotations(group), reasons, group.theme, group.opposes, opposite_of.get(index), group.name]
 
     index = {
         "comments": [comment(*each) for each in enumerate(summary.documents)],

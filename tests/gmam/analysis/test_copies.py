@@ -37,6 +37,18 @@ def test_small_edits_and_a_long_addition_leave_a_copy(find_originals):
     assert find_originals([LETTER, LETTER, edited, f"{addition} {LETTER}"]) == [0, 0, 0, 0]
 
 
+def test_an_addition_of_a_word_or_two_is_kept():
+    assert added_sentences(f"{LETTER} Shame! Thank you. 👎", f"{LETTER} Thank you.") == ["Shame!", "👎"]
+
+
+def test_the_versions_of_one_campaign_are_one_letter():
+    def more(name):
+        return f"{LETTER} " + " ".join(f"{name}{place}" for place in range(len(LETTER.split()) * 4 // 5))
+
+    texts = [more("a")] * 3 + [more("b")] * 2 + [LETTER, more("c")]
+    assert copies.find_originals(texts, lambda text, letter: False) == [0] * 7
+
+
 def test_the_letter_with_one_word_reversed_is_not_a_copy(find_originals):
     reversals = [LETTER.replace("Keep", "Don't keep"), LETTER.replace(" would also ", " would never ")]
     assert find_originals([LETTER, LETTER, *reversals]) == [0, 0, 2, 3]

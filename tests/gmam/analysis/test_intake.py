@@ -20,7 +20,7 @@ def predict(source, target, format=None):
 
 
 def take(*paths, **options):
-    intake = Intake(list(map(str, paths)), ReadOptions(**options))
+    intake = Intake(paths, ReadOptions(**options))
     return len(intake.documents), [document["text"] for document in intake.unpredicted]
 
 

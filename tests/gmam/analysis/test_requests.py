@@ -61,8 +61,54 @@ def test_with_other_labels_a_request_is_what_is_argued_for(annotate):
     assert [(each.text, each.is_objection) for each in request.reasons] == [
         (parts[1], False),
         (parts[2], True),
+        (parts[3], False),
     ]
     assert len(requests_of(document, ["Premise"])) == 3
+
+
+def test_a_side_is_worked_out_along_the_chain_and_a_circle_ends(annotate):
+    parts = ["Keep it.", "It helps.", "I use it.", "It costs.", "Fuel is dear.", "But it fell."]
+    links = [(1, 0, "reason"), (2, 1, "reason"), (3, 0, "objection"), (4, 3, "reason"), (5, 4, "objection")]
+    document = annotate(" ".join(parts), zip(parts, ["policy", *["fact"] * 5], strict=True), [*links, (0, 2, "reason")])
+    for link, score in zip(document["relations"], [0.4, 0.9, 0.8, 0.7, 0.6, 1], strict=True):
+        link["score"] = score
+    (request,) = find_requests(document, 0, ["policy"])
+    assert {each.text: (each.is_objection, each.score) for each in request.reasons} == {
+        "It helps.": (False, 0.4),
+        "I use it.": (False, 0.4),
+        "It costs.": (True, 0.8),
+        "Fuel is dear.": (True, 0.7),
+        "But it fell.": (False, 0.6),
+    }
+
+
+@pytest.mark.parametrize(
+    ("line", "is_request"),
+    [
+        ("RE: Proposal to close the ferry.", False),
+        ("Recommendations", False),
+        ("SUMMARY OF REQUESTS", False),
+        ("Comments on the Proposed Rule:", False),
+        ("II. Changes to the timetable", False),
+        ("2. Proposed Changes", False),
+        ("## What we want", False),
+        ("Ban cars", True),
+        ("Keep the Elmwick Ferry.", True),
+        ("I STRONGLY OPPOSE THIS", True),
+        ("- Lower Fares", True),
+    ],
+)
+@pytest.mark.parametrize("gap", ["\n", "\r\n\r\n", "<br/>"])
+def test_a_heading_is_no_request(annotate, line, is_request, gap):
+    document = annotate(gap.join(["Dear all,", line, "The ferry is full every day."]), [(line, "policy")])
+    assert requests_of(document) == [("", line)] * is_request
+
+
+def test_a_title_is_the_request_of_a_petition_that_states_no_other(annotate):
+    parts = [("Save Our Ferry", "policy"), ("It is our only link.", "fact"), ("Fund it.", "policy")]
+    text = "Save Our Ferry\n\nIt is our only link. Fund it."
+    assert requests_of(annotate(text, parts[:2], [(1, 0, "reason")])) == [("", "Save Our Ferry")]
+    assert requests_of(annotate(text, parts, [(1, 0, "reason")])) == [("", "Fund it.")]
 
 
 def test_the_starters_labels_without_a_policy_give_no_requests(annotate):

@@ -71,12 +71,57 @@ def test_opposites_do_not_meet_under_a_request_that_both_imply(groups_of):
     assert not any({longer, shorter} <= group for group in groups)
 
 
-def test_a_request_without_a_subject_is_not_counted_across_comments(annotate, summarise):
-    documents = [
-        annotate(f"{complaint} This should be stopped.", [("This should be stopped.", "policy")])
-        for complaint in ["Dogs foul the beach.", "Wardens fine dog owners."]
+def test_bare_verdicts_are_counted_across_comments(annotate, summarise):
+    verdicts = ["I oppose this.", "I support this.", "I OPPOSE THIS!"]
+    documents = [annotate(f"{verdict} Day {day}.", [(verdict, "policy")]) for day, verdict in enumerate(verdicts)]
+    assert [(each["text"], each["count"]) for each in summarise(documents)["requests"]] == [
+        ("I oppose this.", 2),
+        ("I support this.", 1),
     ]
-    assert [request["count"] for request in summarise(documents)["requests"]] == [1, 1]
+
+
+def test_a_request_said_again_is_not_its_own_reason(annotate, summarise):
+    parts = [("Keep the bus.", "policy"), ("KEEP THE BUS!", "value"), ("It is full.", "fact")]
+    document = annotate(" ".join(text for text, _ in parts), parts, [(1, 0, "reason"), (2, 1, "reason")])
+    (request,) = summarise([document])["requests"]
+    assert [reason["text"] for reason in request["reasons"]] == ["It is full."]
+
+
+def test_one_persons_filings_count_once_but_no_two_unnamed_ones_do(annotate, summarise):
+    senders = [("Ann Lee", ""), (" ann  LEE", ""), ("Ann Lee", "40"), *[(name, "") for name in ["", "Anonymous"] * 2]]
+    documents = [
+        annotate(f"Keep the bus. Stop {place}.", [("Keep the bus.", "policy")], Name=name, Copies=copies)
+        for place, (name, copies) in enumerate(senders)
+    ]
+    summary = summarise(documents, submitter_column="Name", copies_columns=["Copies"])
+    assert (summary["coverage"]["received"], summary["people"], summary["requests"][0]["count"]) == (46, 45, 45)
+
+
+@pytest.mark.parametrize(
+    ("more", "meta", "status"),
+    [
+        ("", {"Attachment Files": "https://example.org/a_1.pdf"}, "partly_read"),
+        ("", {"attachmentCount": 2}, "partly_read"),
+        (" Please see the attached letter.", {}, "partly_read"),
+        ("", {"Attachment Files": "", "attachmentCount": 0}, "analysed"),
+        ("", {"File name": "letter-7.pdf", "Profile": "me.png"}, "analysed"),
+    ],
+)
+def test_a_text_beside_an_unread_file_is_partly_read(annotate, summarise, more, meta, status):
+    summary = summarise([annotate(f"Keep the bus.{more}", [("Keep the bus.", "policy")], **meta)])
+    assert summary["coverage"][status] == len(summary["requests"]) == 1
+    assert summary["partly_read"] == ["a"] * (status == "partly_read")
+
+
+def test_each_answer_of_a_survey_has_its_own_status(annotate, meaning):
+    answers = [("Keep the bus.", []), ("N/A", []), ("Danke sehr.", ["not-english"]), ("See file.", ["attachment-only"])]
+    documents = [
+        annotate(text, id=f"F1-{place}", flags=flags, respondent="F1", column=f"Q{place}")
+        for place, (text, flags) in enumerate(answers)
+    ]
+    summary = Summary(documents, meaning)
+    assert summary.status_of == ["analysed", "empty", "not_english", "attachment_only"]
+    assert [row.status for row in summary.submissions] == ["partly_read"]
 
 
 def test_reasons_are_grouped_under_their_request(annotate, summarise):

@@ -3,9 +3,11 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pandas
 import pytest
 import regex
 
+import gmam
 from gmam.cli.main import main
 
 SAMPLES = Path(__file__).parents[2] / "samples"
@@ -39,7 +41,7 @@ def predicted(monkeypatch):
         return map(label_by_rule, documents)
 
     monkeypatch.setattr("gmam.prediction.predictor.load", lambda name, **options: None)
-    monkeypatch.setattr("gmam.cli.report.recorded_scores", lambda name: SCORES)
+    monkeypatch.setattr("gmam.report.summarizing.recorded_scores", lambda name: SCORES)
     monkeypatch.setattr("gmam.prediction.stream.predict_documents", predict_documents)
     return texts
 
@@ -250,3 +252,25 @@ def test_a_language_that_the_model_knows_is_analysed_but_not_compared_in_english
     summary = report(tmp_path / "found.jsonl", "--model", tmp_path)
     assert summary["coverage"] == {"received": 4, "analysed": 3, "not_english": 1}
     assert [request[:2] for request in counts(summary)] == [(keep, 2), (close, 1), (parts[3][0], 1)]
+
+
+def test_python_takes_texts_rows_and_tables_as_the_command_takes_files(capsys):
+    path = SAMPLES / "bulk-export.csv"
+    assert main(["report", str(path), "--json"]) == 0
+    assert gmam.summarize(path) == gmam.summarize(gmam.read_documents(path)) == json.loads(capsys.readouterr().out)
+    texts = ["Keep the bus. It is full.", None, "Keep the bus. It is cheap."]
+    assert counts(gmam.summarize(iter(texts))) == [("Keep the bus.", 2, ["1", "3"])]
+    table = pandas.DataFrame({"Comment": texts, "Name": ["Ann", "Bo", "Ann"]})
+    report = gmam.summarize(table, submitter_column="name")
+    assert (report["coverage"]["empty"], report["people"], report["requests"][0]["count"]) == (1, 2, 1)
+    assert "&lt;!doctype html&gt;" in report._repr_html_()
+
+
+@pytest.mark.parametrize(
+    ("given", "remedy"),
+    [("Keep the bus.", "in a list"), ([], "no texts"), ({"train": []}, "one split"), (["setup.cfg"], "pathlib.Path")],
+)
+def test_python_says_what_it_cannot_summarise(given, remedy, monkeypatch):
+    monkeypatch.chdir(SAMPLES.parents[1])
+    with pytest.raises(gmam.InputError, match=remedy):
+        gmam.summarize(given)

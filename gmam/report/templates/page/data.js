@@ -32,7 +32,8 @@ const loadIndex = once(async () => {
     number, name, description, passages: passages.map(quotation),
   }));
   noTheme = { number: "none", name: "In no theme", passages: packed.unthemed.map((index) => quotation([index, 0, 0])) };
-  requests = packed.requests.map(([quotations, reasons, theme, opposes, opposite], number) => ({
+  requests = packed.requests.map(([quotations, reasons, theme, opposes, opposite, name], number) => ({
+    name,
     number, opposes, opposite,
     theme: themes[theme] ?? noTheme,
     quotations: quotations.map(quotation),

@@ -1,6 +1,7 @@
 // The list of requests, and the view of one. overview.html has the same markup for a request.
 
 const requestLink = (className, { number }, ...children) => link(className, { view: "request", number }, ...children);
+const headed = (node, { name, quotations }) => (name ? Object.assign(node, { textContent: name, dir: "auto" }) : quoted(node, quotations[0]));
 
 function reasonRow({ quotations: [head], isObjection, people }) {
   const words = sourceLink("", head, isObjection && element("span", "objection", "Objection: "));
@@ -13,7 +14,7 @@ function requestCard(request, opposite) {
   return element(
     "article", "request",
     headcount(request),
-    element("h3", "", quoted(requestLink("", request), request.quotations[0])),
+    element("h3", "", headed(requestLink("", request), request)),
     breakdown(sendersOf(request.quotations)),
     paged(element("div", "reasons"), reasonsOf(request), reasonRow, 3, "reason"),
     opponents.some((each) => each.number !== opposite?.number) && element("p", "onward", requestLink("opposed", request, opposed)),
@@ -64,7 +65,7 @@ function requestView(number) {
     groups && section(className, title, paged(element("div", "reasons"), groups, reasonInFull, 8, noun));
   return [
     themes.length > 0 && element("p", "above", usersText(themeLink(whole.theme))),
-    quoted(element("h2", "subject"), quotations[0] ?? whole.quotations[0]),
+    headed(element("h2", "subject"), quotations.length ? request : whole),
     tally(`${people(request.people)}, in ${plural(request.distinct, "distinct text")}`),
     breakdown(sendersOf(quotations)),
     reasonList("why", "Why they ask for it", reasons, "reason"),

@@ -37,8 +37,19 @@ def guard_inputs(
         )
 
 
+def guard_themes(output: Path | None, themes: Path | None) -> None:
+    """A corrected workbook is a report, but holds an analyst's work."""
+    guard_inputs(output, [str(themes or "")])
+
+
 def guard_model(output: Path | None, folder: Path) -> None:
     guard_inputs(output, [str(file) for pattern in ("*.json", "*.safetensors") for file in folder.glob(pattern)])
+
+
+def is_among_inputs(file: Path, inputs: Iterable[str]) -> bool:
+    """Whether reading `inputs` would take `file` for comments."""
+    files = (_identity(each) for path in inputs for each in _files_read(Path(path)))
+    return file.is_file() and not _holds_report(file) and _identity(file) in files
 
 
 def _identity(file: Path | IO[Any]) -> tuple[int, int] | None:

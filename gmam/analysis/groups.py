@@ -1,0 +1,142 @@
+"""Gathers quotations into groups: requests as the matcher and the analyst say, and the reasons under each."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
+
+from sklearn.metrics import pairwise_distances_argmin
+
+from gmam.analysis.corrections import Corrections, fingerprint
+from gmam.analysis.grouping import group_statements
+from gmam.analysis.meaning import Meaning
+from gmam.analysis.requests import Quotation
+from gmam.screening.text import split_words
+
+_ABSENT = -1  # the document of a quotation that only the analyst's workbook has
+
+Pairs = list[tuple[int, int]]
+
+
+@dataclass(slots=True)
+class Group:
+    """Quotations that say one thing. The first is the heading, unless an analyst gave the group a `name`."""
+
+    quotations: list[Quotation]
+    reasons: list["Group"] = field(default_factory=list)
+    theme: int | None = None  # of a request, in `Summary.themes`
+    opposes: list[int] = field(default_factory=list)  # in `Summary.requests`
+    name: str = ""
+    is_settled: bool = False  # by an analyst, and so is its theme
+
+    @property
+    def documents(self) -> list[int]:
+        return sorted({quotation.document for quotation in self.quotations})
+
+
+@dataclass(frozen=True)
+class Grouper:
+    """`weigh` counts the writers of documents. One that isn't `comparable` is matched only word for word."""
+
+    meaning: Meaning
+    weigh: Callable[[Iterable[int]], int]
+    comparable: set[int]
+
+    def group_requests(self, requests: list[Quotation], corrections: Corrections | None) -> tuple[list[Group], Pairs]:
+        """The groups, and the pairs of them that oppose each other."""
+        if corrections is None:
+            matched, opposed = self._match(requests)
+            return [Group(quotations) for quotations in matched], opposed
+        present = {fingerprint(each.full_text) for each in requests}
+        absent = [each.text for key, each in corrections.quotations.items() if each and key not in present]
+        matched, opposed = self._match(requests + [Quotation(_ABSENT, 0, 0, text, "", None) for text in absent])
+        return self._correct(matched, opposed, corrections)
+
+    def group_reasons(self, requests: Sequence[Group]) -> list[list[Group]]:
+        """For each request. All are matched at once, and then parted by request and by side."""
+        sides: list[tuple[int, list[Quotation]]] = []
+        for place, request in enumerate(requests):
+            own = {words for each in request.quotations for words in (_words(each), tuple(split_words(each.text)))}
+            reasons = [reason for each in request.quotations for reason in each.reasons if _words(reason) not in own]
+            sides += [(place, [each for each in reasons if each.is_objection == side]) for side in (False, True)]
+        # One writer's reasons have nobody else's to be counted with.
+        shared = [side for _, side in sides if self.weigh(each.document for each in side) > 1]
+        matched, _ = self._match([reason for side in shared for reason in side])
+        standing = {id(each): (key, rank) for key, group in enumerate(matched) for rank, each in enumerate(group)}
+        groups: list[list[Group]] = [[] for _ in requests]
+        for place, side in sides:
+            if not side or id(side[0]) not in standing:
+                groups[place] += map(Group, _by_words(side))
+                continue
+            parts = defaultdict(list)
+            for reason in sorted(side, key=lambda each: standing[id(each)]):
+                parts[standing[id(reason)][0]].append(reason)
+            groups[place] += map(Group, parts.values())
+        return groups
+
+    def _match(self, quotations: list[Quotation]) -> tuple[list[list[Quotation]], Pairs]:
+        """In each group, one quotation of every wording comes before any repeat, so a reader sees its range."""
+        alike: list[list[Quotation]] = []
+        apart: list[list[Quotation]] = []
+        for same in _by_words(quotations):
+            can_compare = any(each.document in self.comparable or each.document == _ABSENT for each in same)
+            (alike if can_compare else apart).append(same)
+        weights = [max(self.weigh(each.document for each in same if each.document != _ABSENT), 1) for same in alike]
+        grouping = group_statements([same[0].wording for same in alike], weights, self.meaning)
+        groups = [
+            [alike[index][0] for index in group] + [each for index in group for each in alike[index][1:]]
+            for group in grouping.groups
+        ]
+        return groups + apart, grouping.opposed
+
+    def _correct(
+        self, matched: list[list[Quotation]], opposed: Pairs, corrections: Corrections
+    ) -> tuple[list[Group], Pairs]:
+        """A quotation that the analyst has seen stays where they left it. A new one follows those it matches."""
+        groups = [Group([], theme=each.theme, name=each.name, is_settled=True) for each in corrections.requests]
+        ranked: list[list[tuple[float, Quotation]]] = [[] for _ in groups]
+        became: dict[int, int] = {}
+        for place, quotations in enumerate(matched):
+            settled, new = [], []
+            for quotation in quotations:
+                key = fingerprint(quotation.full_text)
+                if key not in corrections.quotations:
+                    new.append(quotation)
+                elif decision := corrections.quotations[key]:
+                    settled.append((quotation, decision.request))
+                    ranked[decision.request].append((decision.rank, quotation))
+            if settled:
+                became[place] = Counter(request for _, request in settled).most_common(1)[0][0]
+                for quotation, request in zip(new, self._follow(new, settled), strict=True):
+                    ranked[request].append((float("inf"), quotation))
+            elif new:
+                became[place] = len(groups)
+                groups.append(Group(new))
+        for group, members in zip(groups, ranked, strict=False):
+            group.quotations = [each for _, each in sorted(members, key=lambda x: x[0]) if each.document != _ABSENT]
+        kept = {old: new for new, old in enumerate(old for old, group in enumerate(groups) if group.quotations)}
+        became = {place: kept[group] for place, group in became.items() if group in kept}
+        pairs = [(became[a], became[b]) for a, b in opposed if a in became and b in became and became[a] != became[b]]
+        return [groups[old] for old in kept], pairs
+
+    def _follow(self, new: list[Quotation], settled: list[tuple[Quotation, int]]) -> list[int]:
+        """Where the analyst split what the matcher joins, the nearest subject decides."""
+        request_of = {quotation.full_text: request for quotation, request in settled}
+        requests = list(request_of.values())
+        if not new or len(set(requests)) == 1:
+            return requests[:1] * len(new)
+        vectors = self.meaning.embed([*request_of, *(each.full_text for each in new)])
+        return [requests[row] for row in pairwise_distances_argmin(vectors[len(requests) :], vectors[: len(requests)])]
+
+
+def _words(quotation: Quotation) -> tuple[str, ...]:
+    return tuple(split_words(quotation.wording))
+
+
+def _by_words(quotations: Iterable[Quotation]) -> list[list[Quotation]]:
+    """Quotations with the same words, the plainest first."""
+    by_words = defaultdict(list)
+    for quotation in quotations:
+        by_words[_words(quotation)].append(quotation)
+    for same in by_words.values():
+        same.sort(key=lambda each: (bool(each.lead_in), not each.is_tidy, len(each.text)))
+    return list(by_words.values())
