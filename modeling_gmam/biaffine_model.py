@@ -13,7 +13,7 @@ from .biaffine_config import BiaffineConfig, BiaffineEnsembleConfig
 from .biaffine_edges import edge_loss, edge_probabilities, within_paragraphs
 from .biaffine_layers import Biaffine, LayerMix, PairScorer, SpanEncoder, SpanTransformer
 from .biaffine_lstm import BiLSTM
-from .encoding import encode_unpadded, last_hidden_state
+from .encoding import encode_unpadded
 from .layers import DistanceScorer, mlp, pool_words
 from .segmenter import Segmenter, decode_spans, segmentation_loss
 
@@ -171,8 +171,6 @@ class BiaffineForArgumentMining(_BiaffineModel):
         """Word features, (batch, words, size)."""
         if self.config.encode_spans_alone and spans is not None:
             states = self._encode_spans_alone(input_ids, attention_mask, word_starts, word_ends, spans)
-        elif self.config.word_features == "encoder":
-            states = last_hidden_state(self.backbone, input_ids, attention_mask)
         else:
             states = encode_unpadded(self._encode, input_ids, attention_mask)
         words = pool_words(states, word_starts, word_ends).float()

@@ -1,12 +1,10 @@
-"""Runs an encoder over a padded batch, with little or no work on the padding."""
+"""Runs an encoder over a padded batch, with little work on the padding."""
 
 from collections.abc import Callable
 from typing import Any
 
 import torch
 from torch import Tensor
-
-from .packed_bart import can_pack, encode_packed
 
 # On a CPU, rows share an encoder call only while they are this close in length and this few in all.
 # A call costs more in training, where it also runs backward and through adapters.
@@ -16,8 +14,6 @@ _ENCODER_TOKENS = 1024
 
 
 def last_hidden_state(encoder: Any, input_ids: Tensor, attention_mask: Tensor) -> Tensor:
-    if can_pack(encoder, input_ids) and not torch.compiler.is_exporting():
-        return encode_packed(encoder, input_ids, attention_mask)
     return encode_unpadded(
         lambda ids, mask: encoder(input_ids=ids, attention_mask=mask).last_hidden_state, input_ids, attention_mask
     )

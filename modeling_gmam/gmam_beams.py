@@ -10,7 +10,7 @@ import torch
 from torch import Tensor
 
 from .gmam_constraints import ConstrainedPointerLogitsProcessor
-from .gmam_decoder import LeanDecoder
+from .gmam_decoder import StepDecoder
 from .gmam_tuples import EOS, Hypothesis
 from .layers import take
 
@@ -33,7 +33,7 @@ class _Finished:
 
 
 def beam_search(
-    decoder: LeanDecoder, constraints: ConstrainedPointerLogitsProcessor, beams: int, length_penalty: float
+    decoder: StepDecoder, constraints: ConstrainedPointerLogitsProcessor, beams: int, length_penalty: float
 ) -> list[Hypothesis]:
     """The best hypothesis for each text, without the start token."""
     device = constraints.word_counts.device

@@ -4,24 +4,27 @@ A call costs much the same for one step as for several, since it must read all t
 draft of each text in one call, and keeps it up to that text's first wrong guess.
 """
 
+from collections import Counter
+
 import torch
 from torch import Tensor, nn
 
 from .gmam_constraints import ConstrainedPointerLogitsProcessor
-from .gmam_decoder import LeanDecoder
-from .gmam_drafts import Drafter
-from .gmam_tuples import EOS, PAD, Hypothesis
+from .gmam_decoder import StepDecoder
+from .gmam_tuples import EOS, NONE, PAD, RELATION, SOURCE_START, TARGET_START, TUPLE_LENGTH, Hypothesis
 
 
-def greedy_search(decoder: LeanDecoder, constraints: ConstrainedPointerLogitsProcessor) -> list[Hypothesis]:
+def greedy_search(decoder: StepDecoder, constraints: ConstrainedPointerLogitsProcessor) -> list[Hypothesis]:
     """The hypothesis for each text, without the start token."""
     texts = torch.arange(len(constraints.word_counts), device=constraints.word_counts.device)
     found = [Hypothesis([], []) for _ in texts]
-    drafter = Drafter(constraints)
+    spans = [_read_guide(constraints, text) for text in range(len(texts))]
 
     while len(texts):
         written = {text: found[text].pointers for text in texts.tolist()}
-        drafts = drafter.draft(written)
+        relations = Counter(label for best in found for label in best.pointers[RELATION::TUPLE_LENGTH] if label != NONE)
+        usual = max(relations, key=relations.__getitem__, default=constraints.layout.first_relation)
+        drafts = [_draft(pointers, spans[text], usual, constraints.walks) for text, pointers in written.items()]
         checked = _check(decoder, constraints, texts, list(written.values()), drafts)
         for text, draft, (pointers, log_probs) in zip(written, drafts, checked, strict=True):
             stops = (step for step, guess in enumerate(draft) if pointers[step] != guess)
@@ -36,8 +39,32 @@ def greedy_search(decoder: LeanDecoder, constraints: ConstrainedPointerLogitsPro
     return found
 
 
+def _read_guide(constraints: ConstrainedPointerLogitsProcessor, text: int) -> dict[int, list[int]]:
+    """Each span's start, end and type, by its start."""
+    if (guide := constraints.guide) is None:
+        return {}
+    starts = (guide.places[text] >= 0).nonzero()[:, 0]
+    spans = torch.stack([starts, guide.ends[text, starts], guide.types[text, starts]], dim=1)
+    return {span[0]: span for span in spans.tolist()}
+
+
+def _draft(written: list[int], spans: dict[int, list[int]], relation: int, walks: bool) -> list[int]:
+    """A guess at the pointers up to the next source, which is too hard to guess."""
+    slot = len(written) % TUPLE_LENGTH
+    current = written[len(written) - slot :]
+    if TARGET_START < slot <= SOURCE_START:
+        return spans.get(current[TARGET_START], [])[slot:]
+    draft = []
+    if slot and current[SOURCE_START] == NONE:
+        draft = [NONE] * (TUPLE_LENGTH - slot)
+    elif slot and spans:
+        draft = [*spans[current[SOURCE_START]], relation][slot - SOURCE_START :]
+    reached = max(written[TARGET_START::TUPLE_LENGTH], default=NONE)
+    return draft + next((span for start, span in spans.items() if walks and start > reached), [])
+
+
 def _check(
-    decoder: LeanDecoder,
+    decoder: StepDecoder,
     constraints: ConstrainedPointerLogitsProcessor,
     texts: Tensor,
     written: list[list[int]],
@@ -61,7 +88,7 @@ def _check(
     return [Hypothesis(best.tolist(), log_probs.tolist()) for best, log_probs in columns]
 
 
-def _feed(decoder: LeanDecoder, sequences: Tensor, wanted: Tensor) -> Tensor:
+def _feed(decoder: StepDecoder, sequences: Tensor, wanted: Tensor) -> Tensor:
     """The logits after the `wanted` steps. Steps past a text's last wait for a later call, which may never come."""
     steps = torch.arange(sequences.shape[1], device=sequences.device)
     starts, stops = decoder.steps, (wanted * (steps + 1)).amax(dim=1, keepdim=True)

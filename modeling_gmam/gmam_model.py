@@ -22,9 +22,10 @@ from .encoding import last_hidden_state
 from .gmam_beams import beam_search
 from .gmam_config import GMAMConfig
 from .gmam_constraints import MAX_TUPLES, ConstrainedPointerLogitsProcessor, Guide, proxy_distributions
-from .gmam_decoder import LeanDecoder
+from .gmam_decoder import StepDecoder
 from .gmam_greedy import greedy_search
 from .gmam_heads import LinkPrior, PointerEncoding, PointerHead, Tagger
+from .gmam_lean_decoder import LeanDecoder, lean_decoder_agrees
 from .gmam_positions import ReconstructedPositions
 from .gmam_tuples import (
     BOS,
@@ -56,6 +57,7 @@ class GMAMForArgumentMining(ArgumentMiningModel, GenerationMixin):
     config_class = GMAMConfig
     default_base_model = "facebook/bart-base"
     label_weights = ("pointer.symbols.", "tagger.classifier.3.")
+    _lean_decoder_agrees: bool | None = None  # until the first search on a CPU
 
     def __init__(self, config: GMAMConfig, backbone: BartModel | None = None) -> None:
         super().__init__(config)
@@ -64,7 +66,7 @@ class GMAMForArgumentMining(ArgumentMiningModel, GenerationMixin):
         if not hasattr(self.backbone, "decoder"):
             raise ValueError("GMAM needs BART's decoder, and this model kept only the encoder.")
         decoder = self.backbone.decoder
-        decoder.embed_positions = ReconstructedPositions(decoder.embed_positions, config.rpe, config.rpe_shift)
+        decoder.embed_positions = ReconstructedPositions(decoder.embed_positions.weight, config.rpe, config.rpe_shift)
         self.pointer = PointerHead(config, self.layout.first_word)
         if config.cpm_training:
             size = config.text_config.d_model
@@ -112,8 +114,10 @@ class GMAMForArgumentMining(ArgumentMiningModel, GenerationMixin):
         if links is not None:
             targets = make_targets(self.layout, spans, span_labels, links, self.config.tuple_order)
             decoder_input_ids = nn.functional.pad(targets[:, :-1], (1, 0), value=EOS)
-        decoded = self.backbone.decoder(  # equation 2
-            inputs_embeds=take(encoding.input_vectors, decoder_input_ids),
+        decoder, fed = self.backbone.decoder, 0 if cache is None else cache.get_seq_length()
+        steps = fed + torch.arange(decoder_input_ids.shape[1], device=decoder_input_ids.device)
+        decoded = decoder(  # equation 2
+            inputs_embeds=take(encoding.input_vectors, decoder_input_ids) + decoder.embed_positions.at(steps),
             encoder_hidden_states=encoding.last_hidden_state,
             encoder_attention_mask=attention_mask,
             cache=cache,
@@ -162,7 +166,7 @@ class GMAMForArgumentMining(ArgumentMiningModel, GenerationMixin):
         states = last_hidden_state(encoder, input_ids, attention_mask)
         is_word = word_starts >= 0
         firsts = is_word.nonzero()[:, 0], word_starts[is_word]
-        vectors, inputs = self.pointer(states[firsts], encoder.embed_tokens(input_ids[firsts]), is_word)
+        vectors, inputs = self.pointer(states[firsts], encoder.get_input_embeddings()(input_ids[firsts]), is_word)
         mask = nn.functional.pad(is_word, (self.layout.first_word, 0), value=True)
         mask[:, :EOS] = False
         return PointerEncoding(
@@ -199,11 +203,11 @@ class GMAMForArgumentMining(ArgumentMiningModel, GenerationMixin):
         spans: Tensor | None = None,
         num_beams: int | None = None,
     ) -> list[tuple[Hypothesis, list[Span] | None]]:
-        """What `generate` would write for each text, from the lean decoder, with the spans that guided it."""
+        """What `generate` would write for each text, in fewer steps, with the spans that guided it."""
         encoding = self.encode(input_ids, attention_mask, word_starts)
         constraints, guides = self._constrain(encoding, attention_mask, word_starts, word_ends, spans)
         settings = self.generation_config
-        decoder = LeanDecoder(self.backbone.decoder, encoding, attention_mask)
+        decoder = self._start_decoder(encoding, attention_mask)
         if (beams := num_beams or settings.num_beams or 1) == 1:
             best = greedy_search(decoder, constraints)
         else:
@@ -236,11 +240,18 @@ class GMAMForArgumentMining(ArgumentMiningModel, GenerationMixin):
         phrases = [" " + re.sub(r"(?<=[a-z])(?=[A-Z])|_", " ", name).lower() for name in names]
         specials = [[tokenizer.bos_token_id], [tokenizer.pad_token_id], [tokenizer.eos_token_id]]
         for row, ids in enumerate(specials + tokenizer(phrases, add_special_tokens=False)["input_ids"]):
-            self.pointer.symbols.weight[row] = self.backbone.shared(torch.tensor(ids, device=self.device)).mean(dim=0)
+            vectors = self.backbone.get_input_embeddings()(torch.tensor(ids, device=self.device))
+            self.pointer.symbols.weight[row] = vectors.mean(dim=0)
 
     @property
     def text_encoder(self) -> nn.Module:
         return self.backbone.encoder
+
+    def _start_decoder(self, encoding: PointerEncoding, attention_mask: Tensor) -> StepDecoder:
+        inputs = self.backbone.decoder, encoding, attention_mask
+        if attention_mask.is_cpu and self._lean_decoder_agrees is None:
+            self._lean_decoder_agrees = lean_decoder_agrees(*inputs)
+        return (LeanDecoder if attention_mask.is_cpu and self._lean_decoder_agrees else StepDecoder)(*inputs)
 
     def _constrain(
         self,
@@ -253,9 +264,8 @@ class GMAMForArgumentMining(ArgumentMiningModel, GenerationMixin):
         """The mask for decoding, guided by the given spans or the tagger's if there are any, and those spans."""
         word_counts, width = (word_starts >= 0).sum(dim=1), encoding.pointer_mask.shape[1]
         if spans is None and not self.config.tagger:
-            return ConstrainedPointerLogitsProcessor(self.layout, self.config, word_counts, width), [None] * len(
-                word_counts
-            )
+            unguided = ConstrainedPointerLogitsProcessor(self.layout, self.config, word_counts, width)
+            return unguided, [None] * len(word_counts)
 
         words = pool_words(encoding.last_hidden_state, word_starts, word_ends)
         if spans is None:
@@ -266,7 +276,7 @@ class GMAMForArgumentMining(ArgumentMiningModel, GenerationMixin):
         if self.config.tagger:
             logits = self.tagger.classify(words, spans)
         else:
-            logits = self._ask_types(LeanDecoder(self.backbone.decoder, encoding, attention_mask), spans)
+            logits = self._ask_types(self._start_decoder(encoding, attention_mask), spans)
         chances, labels = logits.softmax(dim=-1).max(dim=-1)
         pairs = self.link_prior(words, spans) if self.config.link_prior else None
         guide = Guide.from_spans(self.layout, spans, labels, width, pairs)
@@ -275,7 +285,7 @@ class GMAMForArgumentMining(ArgumentMiningModel, GenerationMixin):
             [span for span in map(Span, *row) if span.first >= 0] for row in rows
         ]
 
-    def _ask_types(self, decoder: LeanDecoder, spans: Tensor) -> Tensor:
+    def _ask_types(self, decoder: StepDecoder, spans: Tensor) -> Tensor:
         """Type logits, (batch, spans, types), from writing the spans in turn as tuples without a source.
 
         These stand for the spans that the search leaves out. The decoder reads a pointer as its word, so only the

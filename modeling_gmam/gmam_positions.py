@@ -1,13 +1,14 @@
 """Reconstructed positional encoding (Bao et al., section 4.3 and Table 5)."""
 
-import torch
-from torch import Tensor
-from transformers.models.bart.modeling_bart import BartLearnedPositionalEmbedding
+from typing import Any
+
+from torch import Tensor, nn
 
 from .gmam_tuples import TUPLE_LENGTH
 
 # In the table's order. Digits are the positions of a tuple's seven slots.
 RPE_SCHEMES = ("1121122", "1121123", "1234567", "1231233", "1231234", "identical", "per_tuple", "original")
+_FIRST_ROW = 2  # of position 0, in BART's pretrained table
 
 
 def rpe_position_ids(steps: Tensor, scheme: str) -> Tensor:
@@ -20,17 +21,17 @@ def rpe_position_ids(steps: Tensor, scheme: str) -> Tensor:
     return steps.new_tensor(pattern)[(steps - 1) % TUPLE_LENGTH] * (steps > 0)
 
 
-class ReconstructedPositions(BartLearnedPositionalEmbedding):
-    """Takes the place of the decoder's position embedding, since BART's decoder accepts no position ids."""
+class ReconstructedPositions(nn.Embedding):
+    """Takes the place of the decoder's position table. BART's decoder accepts no position ids, so the table gives it
+    nothing, and the model adds `at` to the decoder's inputs."""
 
-    def __init__(self, original: BartLearnedPositionalEmbedding, scheme: str, shift: int) -> None:
-        with torch.device("meta"):
-            super().__init__(original.num_embeddings - original.offset, original.embedding_dim)
-        self.weight = original.weight
-        self.scheme, self.shift = scheme, 0 if scheme == "original" else shift
+    def __init__(self, weight: nn.Parameter, scheme: str, shift: int) -> None:
+        super().__init__(weight.shape[0], weight.shape[1], device="meta")
+        self.weight, self.scheme, self.shift = weight, scheme, 0 if scheme == "original" else shift
 
-    def forward(self, input_ids: Tensor | None, cache_length: int = 0, position_ids: Tensor | None = None) -> Tensor:  # type: ignore[override]
-        assert position_ids is not None, "BART's decoder always passes its steps"
-        last = self.num_embeddings - self.offset - 1  # a target may be longer than BART's table
-        ids = rpe_position_ids(position_ids, self.scheme) + self.shift * (position_ids > 0)
-        return super().forward(position_ids, cache_length, ids.clamp(max=last))
+    def forward(self, *args: Any, **kwargs: Any) -> Tensor:
+        return self.weight.new_zeros(())
+
+    def at(self, steps: Tensor) -> Tensor:
+        rows = _FIRST_ROW + rpe_position_ids(steps, self.scheme) + self.shift * (steps > 0)
+        return super().forward(rows.clamp(max=self.num_embeddings - 1))  # a target may be longer than the table

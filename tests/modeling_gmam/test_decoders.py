@@ -5,7 +5,7 @@ import itertools
 import pytest
 import torch
 
-from modeling_gmam import packed_bart
+from modeling_gmam import encoding
 from modeling_gmam.biaffine_layers import Biaffine
 from modeling_gmam.decoding_forest import best_forest
 from modeling_gmam.decoding_spans import BEGIN, CONTINUE, END, SKIP, SPLIT
@@ -75,16 +75,13 @@ def test_the_best_forest_equals_enumeration(seed):
 
 
 @pytest.mark.parametrize("tokens", [1, 25, 1024])
-def test_packed_texts_get_the_states_of_barts_own_encoder(tokens, monkeypatch):
-    monkeypatch.setattr(packed_bart, "_PACKED_TOKENS", tokens)
+def test_texts_in_groups_get_the_states_of_one_padded_batch(tokens, monkeypatch):
+    monkeypatch.setattr(encoding, "_ENCODER_TOKENS", tokens)
     encoder = tiny.model("gmam").text_encoder
     batch = tiny.processor()(["No.", *tiny.CLAIMS, " ".join(tiny.SUPPORTS)])
-    ids, mask = batch["input_ids"], batch["attention_mask"]
-    assert not packed_bart.can_pack(encoder, ids)
-    with torch.no_grad():
-        assert packed_bart.can_pack(encoder, ids)
-        expected = encoder(input_ids=ids, attention_mask=mask).last_hidden_state * mask.unsqueeze(-1)
-        assert torch.allclose(packed_bart.encode_packed(encoder, ids, mask), expected, atol=1e-5)
+    ids, mask = batch["input_ids"], batch["attention_mask"].bool()
+    expected = encoder(input_ids=ids, attention_mask=mask).last_hidden_state
+    assert torch.allclose(encoding.last_hidden_state(encoder, ids, mask)[mask], expected[mask], atol=1e-5)
 
 
 def test_the_biaffine_layer_equals_a_double_loop():

@@ -2,8 +2,8 @@ import pytest
 import torch
 
 from benchmarks import invalid_tuples
-from modeling_gmam import gmam_decoder
 from modeling_gmam.gmam_config import GMAMConfig
+from modeling_gmam.gmam_lean_decoder import LeanDecoder
 from modeling_gmam.gmam_positions import RPE_SCHEMES
 from modeling_gmam.gmam_tuples import EOS, SOURCE_START, TARGET_TYPE, TUPLE_LENGTH, split_tuples
 from tests import tiny
@@ -53,11 +53,10 @@ def test_the_lean_decoder_and_generate_agree_with_and_without_the_cache(variant,
     assert max(lengths) > 8
 
 
-@pytest.mark.parametrize("copies", [1, 10])  # few texts draft further ahead than many
 @pytest.mark.parametrize("penalty", [-1.0, 0.0, 1.5])
-def test_drafting_changes_neither_pointers_nor_probabilities(penalty, copies):
+def test_drafting_changes_neither_pointers_nor_probabilities(penalty):
     model = tiny.model("gmam", none_penalty=penalty)
-    batch = tiny.processor()(TEXTS * copies)
+    batch = tiny.processor()(TEXTS)
     stepwise = model.generate(**batch, num_beams=1, return_dict_in_generate=True, output_scores=True)
     found = [best for best, _ in model.search(**batch, num_beams=1)]
     assert [best.pointers for best in found] == until_end(stepwise.sequences)
@@ -66,14 +65,15 @@ def test_drafting_changes_neither_pointers_nor_probabilities(penalty, copies):
         assert log_probs == pytest.approx(expected, abs=1e-4)
 
 
-def test_right_guesses_save_calls_of_the_decoder(monkeypatch):
+def test_right_guesses_leave_one_call_of_the_decoder_for_each_tuple(monkeypatch):
     model, batch = tiny.model("gmam", none_penalty=-20.0), tiny.gold_batch(tiny.corpus()[:2])
     del batch["span_labels"], batch["links"]
-    calls, advance = [], gmam_decoder.LeanDecoder.advance
-    monkeypatch.setattr(gmam_decoder.LeanDecoder, "advance", lambda *inputs: calls.append(1) or advance(*inputs))
+    model.search(**batch, num_beams=1)  # the first also checks the lean decoder
+    calls, run = [], LeanDecoder.run
+    monkeypatch.setattr(LeanDecoder, "run", lambda *inputs: calls.append(1) or run(*inputs))
     found = model.search(**batch, num_beams=1)
-    assert min(len(best.pointers) for best, _ in found) > 2 * 7
-    assert len(calls) == 1
+    assert {len(best.pointers) for best, _ in found} == {2 * TUPLE_LENGTH + 1}
+    assert len(calls) == 2
 
 
 def test_flaws_are_counted_only_without_the_mask():
@@ -83,14 +83,37 @@ def test_flaws_are_counted_only_without_the_mask():
     assert free["length"] == 100 and pipeline.model.config.cpm_decoding
 
 
+class Renamed(torch.nn.Module):
+    def __init__(self, layer):
+        super().__init__()
+        self.inner = layer
+
+    def forward(self, *args, **kwargs):
+        return self.inner(*args, **kwargs)
+
+
+def rename_the_insides(model):
+    for stack in (model.backbone.encoder.layers, model.backbone.decoder.layers):
+        for index, layer in enumerate(stack):
+            stack[index] = Renamed(layer)
+
+
+def change_the_arithmetic(model):
+    for layer in model.backbone.decoder.layers:
+        layer.encoder_attn.scaling *= 4
+        layer.register_forward_hook(lambda layer, inputs, output: output + inputs[0])
+
+
 @pytest.mark.parametrize("beams", [1, 4])
-def test_the_padded_memory_of_a_gpu_gives_the_same_hypotheses(beams, monkeypatch):
+@pytest.mark.parametrize("attention", ["sdpa", "eager"])
+@pytest.mark.parametrize("upgrade", [rename_the_insides, change_the_arithmetic])
+def test_other_layers_in_bart_still_give_what_generate_does(upgrade, attention, beams):
+    """The search then runs as on a GPU."""
     model, batch = tiny.model("gmam", none_penalty=1.5), tiny.processor()(TEXTS)
-    separate = model.search(**batch, num_beams=beams)
-    monkeypatch.setattr(gmam_decoder, "SeparateMemory", gmam_decoder.PaddedMemory)
-    for (found, _), (expected, _) in zip(model.search(**batch, num_beams=beams), separate, strict=True):
-        assert found.pointers == expected.pointers
-        assert found.log_probs == pytest.approx(expected.log_probs, abs=1e-4)
+    model.backbone.set_attn_implementation(attention)
+    upgrade(model)
+    found = [best.pointers for best, _ in model.search(**batch, num_beams=beams)]
+    assert found == until_end(model.generate(**batch, num_beams=beams))
 
 
 @pytest.mark.parametrize("scheme", RPE_SCHEMES)
@@ -112,8 +135,8 @@ def test_each_position_scheme_reaches_the_decoder(scheme):
 )
 def test_reconstructed_positions_pass_over_the_one_that_bart_keeps_for_its_start(settings, expected):
     table = tiny.model("gmam", **settings).backbone.decoder.embed_positions
-    rows = [table.offset + int(digit) for digit in expected]
-    assert torch.equal(table(None, 0, torch.arange(9))[0], table.weight[rows])
+    rows = [2 + int(digit) for digit in expected]
+    assert torch.equal(table.at(torch.arange(9)), table.weight[rows])
 
 
 def test_losses_follow_the_config():
