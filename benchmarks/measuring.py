@@ -67,7 +67,7 @@ def written_pointers(model: Any) -> Iterator[list[list[int]]]:
 
 def matmul_rate(device: str) -> float:
     """Float32 operations a second, on the largest layer of a base-size model."""
-    layer, inputs = nn.Linear(768, 3072, device=device), torch.randn(1024, 768, device=device)
+    layer, inputs = nn.Sequential(nn.Linear(768, 3072, device=device)), torch.randn(1024, 768, device=device)
     use_fastest_kernel(layer)
     rates = []
     for _ in range(3):

@@ -1,14 +1,10 @@
 """What this machine is good at."""
 
-import ctypes
 import os
-import platform
 
 import torch
 
 from processing.documents import InputError
-
-_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3  # from glibc's malloc.h
 
 
 def has_accelerator() -> bool:
@@ -39,11 +35,3 @@ def use_every_core() -> None:
         if hasattr(os, "sched_getaffinity"):
             cores = min(cores, len(os.sched_getaffinity(0)))
         torch.set_num_threads(max(1, cores // int(os.environ.get("LOCAL_WORLD_SIZE", 1))))
-
-
-def reuse_freed_memory() -> None:
-    """By default glibc hands each step's activations back to the system, and the next step pays for fresh pages."""
-    if platform.libc_ver()[0] == "glibc":
-        mallopt = ctypes.CDLL(None).mallopt
-        mallopt(_M_MMAP_THRESHOLD, 32 << 20)  # the most that it allows
-        mallopt(_M_TRIM_THRESHOLD, (2 << 30) - 1)

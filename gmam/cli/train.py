@@ -53,8 +53,10 @@ def add_label_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> None:
     quiet_libraries()
+    from gmam.hardware import use_every_core
     from gmam.training.run import train
 
+    use_every_core()
     named = {
         name: getattr(arguments, name) for name in ("train_data", "eval_data", "base_model", "model_type", "output_dir")
     }

@@ -5,6 +5,7 @@ from typing import Any
 
 import torch
 from transformers import TrainingArguments
+from transformers.trainer_utils import SaveStrategy
 
 from gmam.hardware import has_accelerator, is_bfloat16_fast
 from gmam.training.recipe import Recipe, refuse_unknown
@@ -55,6 +56,8 @@ def fit_schedule(arguments: TrainingArguments, recipe: Recipe, batches: int) -> 
     # A checkpoint can be chosen only if it was scored, so the two intervals follow each other.
     arguments.eval_steps = recipe.training.get("eval_steps", recipe.training.get("save_steps", interval))
     arguments.save_steps = recipe.training.get("save_steps", arguments.eval_steps)
+    if arguments.save_strategy == "no" or (arguments.save_strategy == "best" and arguments.eval_strategy == "no"):
+        arguments.save_strategy, arguments.save_steps = SaveStrategy.STEPS, 0  # only the last, to make the model from
 
 
 def _check(settings: dict[str, Any]) -> None:

@@ -14,7 +14,6 @@ from gmam.hub.folders import open_base, open_config, open_processor, open_tokeni
 from gmam.hub.registry import MODELS
 from gmam.hub.starters import at_revision, find_base, pin_base
 from gmam.training.labels import MEANING_SETTINGS, describe_meaning, inherit_heads
-from gmam.training.lean_layers import InPlaceLora, use_lean_dropout
 from gmam.training.recipe import Recipe, refuse_unknown
 from modeling_gmam.base_config import ArgumentMiningConfig
 from processing.documents import Document, InputError
@@ -23,7 +22,7 @@ from processing.processor import ArgumentMiningProcessor
 from processing.text_processor import component_type
 
 DEFAULT_MODEL_TYPE = "biaffine"
-DECODING_SETTINGS = {
+_DECODING_SETTINGS = {
     "graph_shape",
     "span_penalty",
     "component_threshold",
@@ -34,15 +33,20 @@ DECODING_SETTINGS = {
 _SET_BY_THE_RUN = {"base_model", "base_revision", "component_labels", "relation_labels", *MEANING_SETTINGS}
 _LONGEST_DEFAULT_WINDOW = 512
 _PROCESSOR_SETTINGS = ("unit", "skip_title", "max_length", "lower_case")
-_ATTENTION_DROPOUTS = ("attention_dropout", "attention_probs_dropout_prob")
 # LoRA has little to overfit with, and on a CPU these cost a good part of each step.
-_DROPOUTS_OFF_UNDER_LORA = (*_ATTENTION_DROPOUTS, "activation_dropout")
+_DROPOUTS_OFF_UNDER_LORA = ("attention_dropout", "attention_probs_dropout_prob", "activation_dropout")
 _PLACEHOLDER_RELATION = "related"  # a model needs one link label, even where the data has no links
 
 
 def base_model_name(recipe: Recipe) -> str:
     refuse_unknown([recipe.model_type or DEFAULT_MODEL_TYPE], MODELS, "model_type")
     return recipe.base_model or MODELS[recipe.model_type or DEFAULT_MODEL_TYPE].default_base_model
+
+
+def design_of(config: ArgumentMiningConfig) -> dict[str, Any]:
+    """A stored model's layers and decoding, which outlast any change in the defaults."""
+    names = config.setting_names() - ArgumentMiningConfig.setting_names() | _DECODING_SETTINGS
+    return {name: getattr(config, name) for name in names}
 
 
 def build_processor(recipe: Recipe, documents: Sequence[Document]) -> ArgumentMiningProcessor:
@@ -85,8 +89,7 @@ def build_model(recipe: Recipe, processor: ArgumentMiningProcessor, documents: S
         same_kind = [model for model in MODELS.values() if model.config_class is type(text_config)]
         if same_kind and (recipe.model_type is None or model_class in same_kind):
             model_class = same_kind[0]
-            own = text_config.setting_names() - ArgumentMiningConfig.setting_names() | DECODING_SETTINGS
-            settings = {setting: getattr(text_config, setting) for setting in own}
+            settings = design_of(text_config)
         text_config = text_config.text_config
 
     refuse_unknown(recipe.config, model_class.config_class.setting_names() - _SET_BY_THE_RUN, "config setting")
@@ -106,7 +109,7 @@ def build_model(recipe: Recipe, processor: ArgumentMiningProcessor, documents: S
         config = model_class.config_class(
             **settings,
             text_config=backbone.config,
-            attn_implementation=backbone.config._attn_implementation,  # or nesting would reset it
+            attn_implementation=backbone.get_correct_attn_implementation(None),  # or nesting would reset it
             base_model=base,
             base_revision=revision,
             component_labels=[_type_name(kind) for kind in processor.component_types],
@@ -132,11 +135,8 @@ def build_model(recipe: Recipe, processor: ArgumentMiningProcessor, documents: S
 def choose_trainable(model: Any, recipe: Recipe, *, bfloat16: bool) -> tuple[Any, list[nn.Module]]:
     """Freeze the lower layers and add LoRA, as the recipe says. Returns the model and its frozen layers."""
     layers = model.encoder_layers()
-    if not has_accelerator():
-        use_lean_dropout(model)
-        # A CPU's fused attention has a slow backward pass in bfloat16, and draws its dropout the slow way.
-        if bfloat16 or any(getattr(model.backbone.config, name, 0) for name in _ATTENTION_DROPOUTS):
-            model.backbone.set_attn_implementation("eager")
+    if bfloat16 and not has_accelerator():  # a CPU's fused attention then has a slow backward pass
+        model.backbone.set_attn_implementation("eager")
     if not model.tunes_backbone:
         model.backbone.requires_grad_(False)
         return model, layers
@@ -158,7 +158,6 @@ def choose_trainable(model: Any, recipe: Recipe, *, bfloat16: bool) -> tuple[Any
         target_modules=[name for name, module in linears.items() if module.weight.requires_grad],
         modules_to_save=model.head_names(),
     )
-    adapter._register_custom_module({nn.Linear: InPlaceLora})
     model = get_peft_model(model, adapter)
     if bfloat16:  # autocast would convert these frozen weights again at every step
         for module in linears.values():

@@ -2,25 +2,27 @@
 
 import logging
 import os
+import random
 import time
-from contextlib import closing, nullcontext, suppress
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, nullcontext, suppress
 from functools import partial
 from pathlib import Path
 from typing import Any
 
-from accelerate.utils import broadcast_object_list
+import numpy as np
+import torch
 from transformers import PrinterCallback, ProgressCallback, TrainingArguments, set_seed
 
-from gmam.hardware import reuse_freed_memory, use_every_core
 from gmam.hub.contents import delete_model
 from gmam.hub.disk import writing_to
 from gmam.hub.folders import base_of, open_config
 from gmam.hub.records import read_record
 from gmam.hub.starters import is_pinned
-from gmam.prediction.stream import is_main_process
+from gmam.prediction.stream import is_main_process, process_count
 from gmam.processes import leave_group_at_exit, on_writer
 from gmam.training.arguments import fit_schedule, make_arguments
-from gmam.training.building import DECODING_SETTINGS, build_model, build_processor, choose_trainable
+from gmam.training.building import build_model, build_processor, choose_trainable, design_of
 from gmam.training.data import Data, Splits, load_splits
 from gmam.training.ensembles import plan_members
 from gmam.training.finishing import check_publishing, describe_recipe, publish, save_final_model
@@ -58,16 +60,27 @@ def train(
     if not plan.training.get("output_dir"):
         raise InputError("Say where the model goes: --output_dir DIR.")
     check_publishing(plan)
-    use_every_core()
-    reuse_freed_memory()
-    leave_group_at_exit()
+    if process_count() > 1:
+        leave_group_at_exit()
     folder = Path(plan.training["output_dir"])
-    with lock_folder(folder) if is_main_process() else nullcontext():
+    with _own_random_state(), lock_folder(folder) if is_main_process() else nullcontext():
         run = partial(_run, splits=load_splits(plan, train_data, eval_data), overwrite=overwrite)
         folder, record = search(plan, partial(run, reuse=True)) if plan.search else (folder, run(plan))
         if record and plan.training.get("push_to_hub"):  # only the process that writes has a record
             publish(folder, plan, commit_message)
     return record
+
+
+@contextmanager
+def _own_random_state() -> Iterator[None]:
+    """A run seeds the global generators, which are the caller's."""
+    of_python, of_numpy = random.getstate(), np.random.get_state()
+    try:
+        with torch.random.fork_rng(range(torch.cuda.device_count()), device_type="cuda"):
+            yield
+    finally:
+        random.setstate(of_python)
+        np.random.set_state(of_numpy)
 
 
 def _run(plan: Recipe, splits: Splits, overwrite: bool, reuse: bool = False) -> dict[str, Any]:
@@ -112,19 +125,17 @@ def _run(plan: Recipe, splits: Splits, overwrite: bool, reuse: bool = False) -> 
     if resume:
         logger.info("Resuming from %s", resume)
     started = time.monotonic()
-    with writing_to(workspace.folder), closing(progress):
-        with cache_frozen_layers(parser.text_encoder, frozen, every_layer=parser.reads_every_layer):
-            trainer.train(resume_from_checkpoint=resume)
-        if not broadcast_object_list([trainer.best_checkpoints()])[0]:  # every process takes part in a save
-            trainer._save_checkpoint(model, None)
+    caching = cache_frozen_layers(parser.text_encoder, frozen, every_layer=parser.reads_every_layer)
+    with writing_to(workspace.folder), closing(progress), caching:
+        trainer.train(resume_from_checkpoint=resume)
     if not arguments.should_save:
         return {}
 
     record = trainer.describe_run(splits.name) | {"recipe": describe_recipe(plan)}
     record["seconds"] = None if resume else round(time.monotonic() - started)
-    checkpoints = trainer.best_checkpoints()[: plan.checkpoints_used]
+    checkpoints = trainer.best_checkpoints()[: plan.checkpoints_used] or [Path(resume)]  # which had no steps left
     record |= {"checkpoints": [path.name for path in checkpoints], "fingerprint": workspace.identity.fingerprint}
-    del trainer, model, parser, frozen
+    del trainer, model, parser, frozen, caching
     with workspace.finishing() as staging:
         save_final_model(checkpoints, staging, plan, splits, record, arguments.device)
     return record
@@ -163,5 +174,5 @@ def _as_begun(plan: Recipe, checkpoint: Path) -> Recipe:
     """A run keeps the base weights that it began on, and what the release that began it made of its settings."""
     config = open_config(checkpoint)
     base = base_of(config) if config.base_revision or is_pinned(config.base_model or "") else plan.base_model
-    decoding = {name: getattr(config, name) for name in DECODING_SETTINGS if name not in plan.config}
-    return plan.updated({"base_model": base, "config": decoding | {"format_version": config.format_version}})
+    design = design_of(config) | plan.config | {"format_version": config.format_version}
+    return plan.updated({"base_model": base, "config": design})

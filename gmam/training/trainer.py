@@ -10,10 +10,10 @@ import datasets
 import torch
 from accelerate.utils import gather_object
 from peft import PeftModel
-from torch import Tensor
 from torch.utils.data import DataLoader
 from transformers import Trainer, TrainerCallback, TrainerState, TrainingArguments
 from transformers.trainer import TRAINING_ARGS_NAME
+from transformers.trainer_utils import HubStrategy
 
 from datasets_scripts.arrow import from_dataset
 from gmam import __version__
@@ -75,6 +75,7 @@ class ArgumentMiningTrainer(Trainer):
             )
         dev: Any = None if eval_dataset is None else _as_documents(eval_dataset)
         args._n_gpu = min(args.n_gpu, 1)  # several GPUs take a process each; DataParallel can't split these losses
+        args.hub_strategy = HubStrategy.END  # a checkpoint may be a bare adapter, and it holds pickles
         super().__init__(model, args, train_dataset=batches, eval_dataset=dev, **kwargs)
         self.keep_best, self.tune_threshold = keep_best, tune_threshold
         self.parser = model.get_base_model() if isinstance(model, PeftModel) else model
@@ -82,16 +83,17 @@ class ArgumentMiningTrainer(Trainer):
             parts = ("component", "relation") if self.parser.config.finds_spans else ("link", "type")
             metrics = [f"{part}_f1" for part in ("mean", *parts)]
             refuse_unknown([str(args.metric_for_best_model).removeprefix("eval_")], metrics, "metric_for_best_model")
-        self._other_runs_steps: set[int] = set()
+        self.other_runs_steps: set[int] = set()
         self._loss_sums: Counter[str] = Counter()
         self._loss_counts: Counter[str] = Counter()
+        self.add_callback(_Pruning(self))
         if batches is not None:
             self.add_callback(_EpochStart(batches))
 
     def train(self, resume_from_checkpoint: str | bool | None = None, *args: Any, **kwargs: Any) -> Any:
         """A fresh run neither ranks nor prunes the checkpoints that it finds in `output_dir`."""
         found = {} if resume_from_checkpoint else finished_checkpoints(Path(str(self.args.output_dir)))
-        self._other_runs_steps = set(found)
+        self.other_runs_steps = set(found)
         return super().train(resume_from_checkpoint, *args, **kwargs)
 
     def get_train_dataloader(self) -> DataLoader[Any]:
@@ -143,8 +145,13 @@ class ArgumentMiningTrainer(Trainer):
         sign = 1 if self.args.greater_is_better else -1
         scores = {entry["step"]: sign * entry[key] for entry in self.state.log_history if key in entry}
         saved = finished_checkpoints(Path(str(self.args.output_dir)))
-        own = saved.keys() - self._other_runs_steps
+        own = saved.keys() - self.other_runs_steps
         return [saved[step] for step in sorted(own, key=lambda s: (scores.get(s, -torch.inf), s), reverse=True)]
+
+    def save_model(self, output_dir: str | None = None, *args: Any, **kwargs: Any) -> None:
+        super().save_model(output_dir, *args, **kwargs)
+        if self.args.should_save:
+            self._complete(Path(str(output_dir or self.args.output_dir)))
 
     def init_hf_repo(self, token: str | None = None, private: bool | None = None) -> None:
         """A new repository is private unless `private`, or else `hub_private_repo`, is False."""
@@ -163,10 +170,12 @@ class ArgumentMiningTrainer(Trainer):
         if self.eval_dataset:
             with self.accelerator.autocast():
                 record["scores"] = finish_on_dev(self._pipeline(), self.eval_dataset, tuning=self.tune_threshold)
+        if not self.args.should_save:
+            return None
         with tempfile.TemporaryDirectory() as scratch:
-            self.save_model(scratch, _internal_call=True)
-            if not self.args.should_save:
-                return None
+            for part in (self.model, self.processing_class):
+                part.save_pretrained(scratch)  # type: ignore[union-attr, operator]
+            self._complete(Path(scratch))
             write_record(Path(scratch), record)
             repository = self.args.hub_model_id or Path(str(self.args.output_dir)).resolve().name
             return export(
@@ -208,27 +217,25 @@ class ArgumentMiningTrainer(Trainer):
             return best_threshold(documents, predicted, given_spans=given, default=own)[1]
         return score_at(documents, predicted, own, given_spans=given)
 
-    def _push_from_checkpoint(self, checkpoint_folder: str) -> None:
-        """A checkpoint is not a model to publish: it may be a bare adapter, and it holds pickles."""
-
-    def _save_checkpoint(self, model: Any, trial: Any) -> None:
-        super()._save_checkpoint(model, trial)
-        self._other_runs_steps.discard(self.state.global_step)
-        if self.args.should_save and self.args.save_total_limit is None:
-            needed = {f"checkpoint-{step}" for step in (self.state.global_step, self.state.best_global_step)}
-            for path in self.best_checkpoints()[self.keep_best :]:
-                if path.name not in needed:
-                    delete_checkpoint(path)
-
-    def _save(self, output_dir: str | None = None, state_dict: dict[str, Tensor] | None = None) -> None:
-        super()._save(output_dir, state_dict)
-        if not self.args.should_save:  # every rank is called, and the folder may not exist yet
-            return
-        folder = Path(str(output_dir or self.args.output_dir))
+    def _complete(self, folder: Path) -> None:
+        """Take the Trainer's pickle out of a saved model, and give an adapter its settings."""
         (folder / TRAINING_ARGS_NAME).unlink(missing_ok=True)
         if self.parser is not self.model:
             save_settings(self.parser, folder)
             share_weights(folder)
+
+
+class _Pruning(TrainerCallback):
+    def __init__(self, trainer: ArgumentMiningTrainer) -> None:
+        self.trainer = trainer
+
+    def on_save(self, args: Any, state: TrainerState, control: Any, **kwargs: Any) -> None:
+        self.trainer.other_runs_steps.discard(state.global_step)
+        if args.should_save and args.save_total_limit is None:
+            needed = {f"checkpoint-{step}" for step in (state.global_step, state.best_global_step)}
+            for path in self.trainer.best_checkpoints()[self.trainer.keep_best :]:
+                if path.name not in needed:
+                    delete_checkpoint(path)
 
 
 class _EpochStart(TrainerCallback):

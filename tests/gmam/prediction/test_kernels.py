@@ -12,7 +12,8 @@ pytestmark = pytest.mark.skipif(not torch.backends.mkldnn.is_available(), reason
 @pytest.mark.parametrize("bias", [True, False])
 @pytest.mark.parametrize("shape", [(5, 8), (2, 3, 4, 8), (2, 0, 8)])
 def test_it_is_a_linear_layer_in_prediction_and_in_training(shape, bias):
-    layer, inputs = OneDnnLinear(8, 3, bias=bias), torch.randn(shape[::-1]).permute(*reversed(range(len(shape))))
+    layer = OneDnnLinear(nn.Linear(8, 3, bias=bias))
+    inputs = torch.randn(shape[::-1]).permute(*reversed(range(len(shape))))
     expected = nn.functional.linear(inputs, layer.weight, layer.bias)
     with torch.inference_mode():
         torch.testing.assert_close(layer(inputs), expected)
@@ -21,11 +22,12 @@ def test_it_is_a_linear_layer_in_prediction_and_in_training(shape, bias):
 
 
 @pytest.mark.parametrize("precision", ["float32", "bfloat16"])
-def test_an_amd_processor_gives_the_same_graph(tiny_folder, precision, monkeypatch):
+def test_an_amd_processor_with_avx512_gives_the_same_graph(tiny_folder, precision, monkeypatch):
     capabilities, graphs = dict(torch.cpu.get_capabilities()), []
-    for maker in ("Intel", "AMD"):
-        monkeypatch.setattr(torch.cpu, "get_capabilities", lambda maker=maker: capabilities | {"cpu_name": maker})
+    monkeypatch.setattr(torch.cpu, "get_capabilities", lambda: capabilities)
+    for is_wide in (False, True):
+        capabilities |= {"cpu_name": "AMD", "avx512_f": is_wide}
         pipeline = gmam.load(tiny_folder, precision=precision)
-        assert any(isinstance(layer, OneDnnLinear) for layer in pipeline.model.modules()) == (maker == "AMD")
+        assert any(isinstance(layer, OneDnnLinear) for layer in pipeline.model.modules()) == is_wide
         graphs.append(pipeline("Keep the ferry. Nurses rely on it."))
     assert_same_graph(*graphs)

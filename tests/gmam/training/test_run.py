@@ -1,6 +1,9 @@
 import json
+import os
+import random
 from pathlib import Path
 
+import numpy as np
 import pytest
 import torch
 from safetensors.torch import load_file
@@ -43,6 +46,30 @@ def test_training_learns_a_small_corpus(settings):
     record = gmam.train(**settings)
     assert record["scores"]["dev"]["component_f1"] == record["scores"]["dev"]["relation_f1"] == 100
     assert gmam.score(tiny.corpus(), gmam.load(settings["output_dir"])(tiny.corpus()))["relation_f1"] == 100
+
+
+def test_a_run_leaves_the_callers_process_as_it_was(short_run, monkeypatch):
+    def process():
+        generators = random.getstate(), np.random.get_state()[1].tolist(), torch.get_rng_state().tolist()
+        return generators, torch.get_num_threads(), dict(os.environ)
+
+    monkeypatch.setenv("LOCAL_WORLD_SIZE", "1")  # as under a launcher
+    monkeypatch.setenv("OMP_NUM_THREADS", "1")
+    before = process()
+    gmam.train(**short_run)
+    assert process() == before
+
+
+def test_a_run_that_saves_no_checkpoints_still_leaves_its_model(short_run):
+    assert gmam.train(**short_run | {"max_steps": 2}, save_strategy="no")["checkpoints"] == ["checkpoint-2"]
+
+
+def test_a_finished_checkpoint_from_elsewhere_becomes_the_model(short_run, tmp_path):
+    gmam.train(**short_run, keep_checkpoints=True)
+    last = short_run["output_dir"] / "checkpoint-1"
+    gmam.train(**short_run | {"output_dir": tmp_path / "other"}, resume_from_checkpoint=last)
+    assert_same_graph(*(gmam.load(tmp_path / name)(TEXT, threshold=0) for name in ("model", "other")))
+    assert last.is_dir()
 
 
 @pytest.mark.parametrize("bf16", [False, True])
