@@ -31,7 +31,7 @@ class BiaffineConfig(ArgumentMiningConfig):
         pair_mlp_size: The width of an MLP over source, target and distance that adds to each edge; 0 for none.
         pair_product: Also show that MLP the product of source and target.
         target_competition: Also train a softmax over each source's targets and `none`, and average its
-            probability with the edge's own. Most sources have one target, but a graph stays free.
+            probability with the edge's own. It shows no gain, and is for the models that were trained with it.
         edge_bias: Added to every edge logit, since most pairs are unlinked.
         *_loss_weight: The paper's lambdas, and the segmenter's. One alone gives single-task training.
     """
@@ -60,7 +60,7 @@ class BiaffineConfig(ArgumentMiningConfig):
     mlp_size: int = 256
     pair_mlp_size: int = 256
     pair_product: bool = False
-    target_competition: bool = True
+    target_competition: bool = False
     edge_bias: float = -2.0
     input_dropout: float = 0.2
     recurrent_dropout: float = 0.0

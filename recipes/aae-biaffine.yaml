@@ -7,6 +7,7 @@ batch_tokens: 400
 frozen_share: 0.17
 average_checkpoints: 5
 config:
+  target_competition: true
   graph_shape: forest
   span_penalty: 1.0
   component_threshold: 0.3

@@ -8,6 +8,7 @@ average_checkpoints: 5
 keep_adapter: true
 license: apache-2.0
 config:
+  target_competition: true
   span_penalty: 1.0
 training:
   num_train_epochs: 8

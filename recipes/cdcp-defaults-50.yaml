@@ -1,3 +1,5 @@
 # The defaults on 50 of CDCP's training comments, their own dev split included.
 corpus: cdcp
 max_train_documents: 50
+config:
+  target_competition: true  # as in the recorded run

@@ -10,6 +10,7 @@ average_checkpoints: 1
 keep_adapter: true
 license: apache-2.0
 config:
+  target_competition: true
   span_transformer: true
   pair_product: true
   label_loss_weight: 1.0  # a link's label is its side here

@@ -37,7 +37,7 @@ HEADS = {
         "pointer_feedback": True,
         "tuple_order": "text",
     },
-    "biaffine": {"mlp_size": 32, "pair_mlp_size": 16, "task_lstm_size": 16},
+    "biaffine": {"mlp_size": 32, "pair_mlp_size": 16, "task_lstm_size": 16, "target_competition": True},
 }
 
 

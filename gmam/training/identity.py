@@ -1,4 +1,4 @@
-"""What makes two runs the same run, so that one may resume the other or stand in for it."""
+"""What makes two runs the same run, so that one may resume the other or stand in for it, also across releases."""
 
 import dataclasses
 import hashlib
@@ -10,6 +10,8 @@ from gmam.training.recipe import Recipe
 
 # Left out when unset, so that a run begun before they existed still resumes.
 _LATER_SETTINGS = ("members", "slips", "license_name", "request_labels", "objection_labels", "languages")
+# What a recipe must now state, and once could leave out.
+_DEFAULTS_VERSION, _EARLIER_DEFAULTS = 2, [("target_competition", True)]
 # These may change between a run and its resume, as on another machine.
 _INCIDENTAL = ("output_dir", "bf16", "fp16", "use_cpu", "disable_tqdm", "resume_from_checkpoint")
 # These, and each `hub_*` setting, say how a model is published and not what it learns.
@@ -24,18 +26,27 @@ class Identity:
                 del settings[name]
         settings["training"] = {key: value for key, value in recipe.training.items() if key not in _INCIDENTAL}
         data = _digest(json.dumps([splits.train, splits.dev], sort_keys=True, default=str))
-        self._whole: dict[str, Any] = {"recipe": settings, "data": data, "processes": processes}
-        self.text = _essentials(self._whole)  # holds no token, and so may be stored
+        whole: dict[str, Any] = {"recipe": settings, "data": data, "processes": processes}
+        # It holds no token, and so may be stored.
+        self.text = _essentials(whole | {"recipe": settings | {"defaults": _DEFAULTS_VERSION}})
         self.fingerprint = _digest(self.text)
+        self._earlier = [whole, _without_earlier_defaults(whole)]  # as a run under the first defaults stored it
 
     def matches(self, stored: dict[str, Any]) -> bool:
-        return _essentials(stored) == self.text
+        return _essentials(stored) in (self.text, *map(_essentials, self._earlier))
 
     def made(self, record: dict[str, Any]) -> bool:
         """Whether a finished run was this one. In 0.1.0, its fingerprint covered the settings for publishing too."""
         stated = {name: record.get("recipe", {}).get(name) for name in ("corpus", "license")}
-        whole = self._whole | {"recipe": self._whole["recipe"] | stated}
-        return record.get("fingerprint") in (self.fingerprint, _digest(json.dumps(whole, sort_keys=True)))
+        wholes = (json.dumps(whole | {"recipe": whole["recipe"] | stated}, sort_keys=True) for whole in self._earlier)
+        return record.get("fingerprint") in map(_digest, (self.text, *map(_essentials, self._earlier), *wholes))
+
+
+def _without_earlier_defaults(settings: Any) -> Any:
+    if isinstance(settings, dict):
+        kept = (item for item in settings.items() if item not in _EARLIER_DEFAULTS)
+        return {name: _without_earlier_defaults(value) for name, value in kept}
+    return list(map(_without_earlier_defaults, settings)) if isinstance(settings, list) else settings
 
 
 def _essentials(identity: dict[str, Any]) -> str:

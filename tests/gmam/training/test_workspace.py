@@ -143,6 +143,22 @@ def test_a_run_as_the_first_release_left_it_resumes_and_loses_its_token(short_ru
     assert "hf_" not in path.read_text() and (short_run["output_dir"] / "checkpoint-1").is_dir()
 
 
+@pytest.mark.parametrize("stated", [{}, {"target_competition": True}])
+def test_a_run_begun_when_targets_competed_by_default_goes_on_so(short_run, stated, monkeypatch):
+    silent = {name: value for name, value in short_run["config"].items() if name != "target_competition"}
+    short_run |= {"max_steps": 2, "save_steps": 1}
+    train_until_killed(short_run, 2, monkeypatch)
+    with pytest.raises(gmam.InputError, match="other data, settings"):
+        gmam.train(**short_run | {"config": silent})
+    path = short_run["output_dir"] / "unfinished.json"
+    stored = json.loads(path.read_text())
+    del stored["recipe"]["defaults"], stored["recipe"]["config"]["target_competition"]
+    path.write_text(json.dumps(stored))
+    assert gmam.train(**short_run | {"config": silent | stated})["seconds"] is None  # which marks a resumed run
+    assert gmam.load(short_run["output_dir"]).model.config.target_competition
+    assert not gmam.BiaffineConfig().target_competition
+
+
 def test_a_second_run_is_refused_while_the_first_goes_on(short_run, monkeypatch):
     refusals = []
 
