@@ -26,7 +26,7 @@ def measure(pipeline: Any, gold: list[Document], *, cpm_decoding: bool) -> dict[
     model = pipeline.model
     with written_pointers(model) as sequences, patch.object(model.config, "cpm_decoding", cpm_decoding):
         scores = gmam.score(gold, pipeline(gold))
-    flaws = [{flaw for _, _, flaw in split_tuples(model.layout, pointers)} for pointers in sequences]
+    flaws = [{flaw for _, _, flaw in split_tuples(model.layout, pointers)} for pointers in sequences.values()]
     shares = {name: 100 * sum(name in found for found in flaws) / len(flaws) for name in FLAWS}
     return {name: scores[name] for name in ("component_f1", "relation_f1")} | shares
 

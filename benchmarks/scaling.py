@@ -37,7 +37,7 @@ def main() -> None:
     pipeline(list(itertools.islice(texts(2), 20)))
     runs = [(arguments.texts * factor, 2) for factor in (1, 10)]
     for count, size in runs + [(1, _SENTENCES_IN_A_LONG_TEXT * factor) for factor in (1, 10)]:
-        with measure(pipeline.model) as result:
+        with measure() as result:
             characters = sum(len(found["text"]) for found in pipeline(itertools.islice(texts(size), count)))
         print(f"{count} text(s), {characters} characters: {result.seconds:.1f} s, peak {result.peak_megabytes} MB")
 

@@ -1,4 +1,4 @@
-"""Our prediction and training paths against plain transformers, in turn, in one process, on the same CDCP comments.
+"""Each of our paths against the stock way of running the same model with the same search, on CDCP's comments.
 
 python benchmarks/speed.py [--quick] [--json]
 """
@@ -6,11 +6,10 @@ python benchmarks/speed.py [--quick] [--json]
 import argparse
 import json
 import math
-import random
 import sys
-import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager, nullcontext
+from functools import partial
 from pathlib import Path
 from typing import Any
 from unittest.mock import patch
@@ -20,7 +19,7 @@ sys.path.insert(0, str(Path(__file__).parents[1]))
 import torch
 
 import gmam
-from benchmarks.measuring import Measurement, matmul_rate, measure, written_pointers
+from benchmarks.measuring import measure, written_pointers
 from datasets_scripts.corpora import read_corpus
 from gmam.cli.quiet import quiet_libraries
 from gmam.hardware import is_bfloat16_fast
@@ -28,14 +27,14 @@ from gmam.training.batches import EpochBatches
 from gmam.training.building import build_model, build_processor, choose_trainable
 from gmam.training.frozen_layers import cache_frozen_layers
 from gmam.training.recipe import Recipe, make_recipe
+from modeling_gmam import encoding
 from modeling_gmam.gmam_tuples import EOS
 from processing.documents import Document
 
 RECIPES = Path(__file__).parents[1] / "recipes"
 DEVICE = "cuda" if torch.cuda.is_available() else "cpu"
-BEAMS = 4
-QUICK_TEXTS = 24
-PASSES = 3
+PASSES = 2
+TRAINING_BATCH = 8  # the Trainer's default
 
 
 def spread(documents: Sequence[Document], count: int) -> list[Document]:
@@ -45,144 +44,107 @@ def spread(documents: Sequence[Document], count: int) -> list[Document]:
 
 
 def stock_encoder() -> AbstractContextManager[Any]:
-    """Has GMAM run BART's encoder on the padded batch, as anyone's would."""
-    return patch(
-        "modeling_gmam.gmam_model.last_hidden_state",
-        lambda encoder, ids, mask: encoder(input_ids=ids, attention_mask=mask).last_hidden_state,
-    )
+    """The encoder takes a padded batch whole, as anyone's would."""
+    return patch.multiple(encoding, _LIKE_LENGTH=0, _LIKE_LENGTH_IN_TRAINING=0, _ENCODER_TOKENS=math.inf)
 
 
-def time_generate(
-    pipeline: Any, texts: list[str], batch_size: int, seconds: float
-) -> tuple[Measurement, list[list[int]]]:
-    """Gives up after `seconds`."""
-    sequences, deadline = [], time.perf_counter() + seconds
-    with stock_encoder(), measure(pipeline.model) as result:
-        windows = [window for text in texts for window in pipeline.processor.encode({"text": text})]
+def race(ours: Callable[..., Any], stock: Callable[..., Any], sizes: list[int], documents: list[Document]) -> Any:
+    """All warm up alike, and then take turns. The stock way counts at the fastest of its batch `sizes`."""
+    ways = {0: ours} | {size: partial(stock, size=size) for size in sizes}
+    seconds, found = dict.fromkeys(ways, 0.0), {}
+    for way in ways.values():
+        way(documents[:2])
+    for _ in range(PASSES):
+        for size, way in ways.items():
+            with measure() as result:
+                found[size] = way(documents)
+            seconds[size] += result.seconds / PASSES
+    best = min(sizes, key=seconds.__getitem__)
+    row = {"ours": round(len(documents) / seconds[0], 2), "stock": round(len(documents) / seconds[best], 2)}
+    row |= {"ratio": round(seconds[best] / seconds[0], 2), "stock_batch": best}
+    if found[0]:
+        row["same"] = f"{sum(found[best][text] == own for text, own in found[0].items())} of {len(found[0])}"
+    print(row, file=sys.stderr)
+    return row
+
+
+def race_gmam(pipeline: Any, documents: list[Document], beams: int, sizes: list[int]) -> Any:
+    def ours(documents: list[Document]) -> Any:
+        with written_pointers(pipeline.model) as written:
+            pipeline(documents, num_beams=beams)
+        return written
+
+    def stock(documents: list[Document], size: int) -> Any:
+        windows = [window for document in documents for window in pipeline.processor.encode({"text": document["text"]})]
         windows.sort(key=lambda window: -len(window.input_ids))
-        for start in range(0, len(windows), batch_size):
-            if (left := deadline - time.perf_counter()) > 0:
-                batch = _to_device(pipeline.processor.collate(windows[start : start + batch_size]))
-                sequences += pipeline.model.generate(**batch, num_beams=BEAMS, use_cache=True, max_time=left).tolist()
-    return result, sequences
+        written = {}
+        for batch in (windows[start : start + size] for start in range(0, len(windows), size)):
+            with stock_encoder(), torch.inference_mode():
+                rows = pipeline.model.generate(**_to_device(pipeline.processor.collate(batch)), num_beams=beams)
+            for window, row in zip(batch, rows.tolist(), strict=True):
+                written[tuple(window.input_ids)] = row[1 : row.index(EOS, 1) + 1]
+        return written
+
+    return race(ours, stock, sizes, documents)
 
 
-def fastest_generate(pipeline: Any, texts: list[str]) -> tuple[int, Measurement, list[list[int]]]:
-    """Tries batches of 1 and 4. Then it doubles them while that pays, or else tries 2."""
-    best = 1, *time_generate(pipeline, texts, 1, math.inf)
-    sizes = [4]
-    for size in sizes:
-        result, sequences = time_generate(pipeline, texts, size, best[1].seconds)
-        if result.seconds < best[1].seconds:
-            best = size, result, sequences
-            sizes += [2 * size] if 4 <= size < len(texts) else []
-        elif size == 4:
-            sizes.append(2)
-    return best
-
-
-def time_pipeline(pipeline: Any, texts: list[str], **options: Any) -> Measurement:
-    """The mean of several passes, since one is over too soon to time on a shared machine. Each has a fresh cache."""
-    pipeline("One call first. It warms the kernels up.", **options)
-    with measure(pipeline.model) as total:
-        for _ in range(PASSES):
-            pipeline(texts, **options)
-    return Measurement(total.seconds / PASSES, total.peak_megabytes, total.operations // PASSES)
-
-
-def time_training(recipe: Recipe, documents: list[Document], *, plain: bool) -> Measurement:
-    """An epoch. With frozen layers the first costs more, so it counts once among the recipe's epochs."""
-    bfloat16 = not plain and is_bfloat16_fast(DEVICE)
-    processor = build_processor(recipe, documents)
-    parser = build_model(recipe, processor)
-    model, frozen = choose_trainable(parser, recipe, bfloat16=bfloat16)
-    model.to(DEVICE).train()
-    weights = [weight for weight in model.parameters() if weight.requires_grad]
-    optimizer = torch.optim.AdamW(weights, lr=1e-5, fused=True)
-    batches = EpochBatches(
-        documents, processor, batch_tokens=recipe.batch_tokens, batch_size=32, trimmings=recipe.trimmings
-    )
-    epochs = []
-    with (
-        stock_encoder() if plain else nullcontext(),
-        cache_frozen_layers(parser.text_encoder, frozen, every_layer=False),
-    ):
-        for epoch in range(2 if frozen else 1):
-            with measure(model) as result:
-                batches.start_epoch(epoch)
-                for index in range(len(batches)):
-                    with torch.autocast(DEVICE, torch.bfloat16, enabled=bfloat16):
-                        loss = model(**_to_device(batches[index])).loss
-                    loss.backward()
-                    torch.nn.utils.clip_grad_norm_(weights, 1.0)
-                    optimizer.step()
-                    optimizer.zero_grad()
-            epochs.append(result)
-    first, later, share = epochs[0], epochs[-1], 1 / recipe.training["num_train_epochs"]
-    return Measurement(
-        share * first.seconds + (1 - share) * later.seconds,
-        later.peak_megabytes,
-        round(share * first.operations + (1 - share) * later.operations),
-    )
-
-
-def run(quick: bool) -> dict[str, Any]:
-    corpus = read_corpus("cdcp")
-    texts = [document["text"] for document in spread(corpus["test"], QUICK_TEXTS if quick else 150)]
-    comments = spread(corpus["train"], 32 if quick else 256)
-    random.Random(0).shuffle(comments)
-    peak, paths = matmul_rate(DEVICE), {}
-
-    def record(name: str, result: Measurement, count: int) -> float:
-        paths[name] = {
-            "comments_per_second": round(count / result.seconds, 2),
-            "peak_megabytes": result.peak_megabytes,
-            "share_of_matmul_rate": round(result.operations / result.seconds / peak, 2),
+def race_parser(pipeline: Any, documents: list[Document]) -> Any:
+    def ours(documents: list[Document], size: int | None = None) -> Any:
+        return {
+            found["text"]: [part | {"score": None} for part in (*found["components"], *found["relations"])]
+            for found in pipeline(documents, batch_size=size)
         }
-        print(name, paths[name], file=sys.stderr)
-        return count / result.seconds
 
-    pipeline = gmam.load("cdcp-gmam")
-    batch_size, result, expected = fastest_generate(pipeline, texts)
-    baseline = record(f"generate(), beam 4, batch {batch_size}", result, len(texts))
-    with written_pointers(pipeline.model) as found:
-        exact = record("cdcp-gmam, beam 4", time_pipeline(pipeline, texts, num_beams=BEAMS), len(texts))
-    same = sum(theirs[1 : theirs.index(EOS, 1) + 1] in found for theirs in expected)
-    rates = {}
-    for model in ("cdcp-gmam", "cdcp-biaffine"):
-        for precision in ("float32", "bfloat16", "fast") if is_bfloat16_fast(DEVICE) else ("float32", "fast"):
-            del pipeline
-            pipeline = gmam.load(model, precision=precision)
-            rates[model, precision] = record(f"{model}, {precision}", time_pipeline(pipeline, texts), len(texts))
-    del pipeline
+    def stock(documents: list[Document], size: int) -> Any:
+        with stock_encoder():
+            return ours(documents, size)
 
-    starter, paper = (make_recipe(RECIPES / f"{name}.yaml") for name in ("cdcp-gmam", "cdcp-gmam-paper"))
-    plain = record("training, the paper's way", time_training(paper, comments, plain=True), len(comments))
-    lora = record("training, cdcp-gmam", time_training(starter, comments, plain=False), len(comments))
-    by_length = paper.updated({"batch_tokens": starter.batch_tokens})
-    full = record("training, full, our way", time_training(by_length, comments, plain=False), len(comments))
-    return {
-        "predict_exact_ratio": round(exact / baseline, 2),
-        "predict_ratio": round(rates["cdcp-gmam", "float32"] / baseline, 2),
-        "fastest_ratio": round(rates["cdcp-biaffine", "fast"] / baseline, 2),
-        "train_ratio": round(lora / plain, 2),
-        "full_fine_tuning_ratio": round(full / plain, 2),
-        "same_tuples": f"{same} of {len(expected)}",
-        "matmul_gflops": round(peak / 1e9),
+    return race(ours, stock, [1, 4, 16], documents)
+
+
+def race_training(recipe: Recipe, documents: list[Document]) -> Any:
+    """Both train the same weights in the same precision. A pass is an epoch, and our first fills the cache."""
+    bfloat16, processor = is_bfloat16_fast(DEVICE), build_processor(recipe, documents)
+
+    def build() -> tuple[Any, Any, Callable[..., None]]:
+        parser = build_model(recipe, processor)
+        model, frozen = choose_trainable(parser, recipe, bfloat16=bfloat16)
+        weights = [weight for weight in model.to(DEVICE).train().parameters() if weight.requires_grad]
+        optimizer = torch.optim.AdamW(weights, lr=1e-5, fused=True)
+
+        def epoch(documents: list[Document], size: int = 0) -> None:
+            tokens = None if size else recipe.batch_tokens
+            batches = EpochBatches(documents, processor, batch_tokens=tokens, batch_size=size)
+            for index in range(len(batches)):
+                with stock_encoder() if size else nullcontext(), torch.autocast(DEVICE, torch.bfloat16, bfloat16):
+                    loss = model(**_to_device(batches[index])).loss
+                loss.backward()
+                torch.nn.utils.clip_grad_norm_(weights, 1.0)
+                optimizer.step()
+                optimizer.zero_grad()
+
+        return parser.text_encoder, frozen, epoch
+
+    (encoder, frozen, ours), (_, _, stock) = build(), build()
+    with cache_frozen_layers(encoder, frozen, every_layer=False):
+        return race(ours, stock, [TRAINING_BATCH], documents)
+
+
+def run(to_predict: int, to_train: int) -> dict[str, Any]:
+    corpus = read_corpus("cdcp")
+    test, train = spread(corpus["test"], to_predict), spread(corpus["train"], to_train)
+    paths = {
+        "predict_parser": race_parser(gmam.load("general"), test),
+        "predict": race_gmam(pipeline := gmam.load("cdcp-gmam"), test, beams=1, sizes=[4, 8]),
+        "predict_exact": race_gmam(pipeline, test, beams=4, sizes=[4]),
+        "train_parser": race_training(Recipe(), train),
+        "train": race_training(make_recipe(RECIPES / "cdcp-gmam.yaml"), train),
+    }
+    return {f"{name}_ratio": row["ratio"] for name, row in paths.items()} | {
         "hardware": torch.cuda.get_device_name() if DEVICE == "cuda" else torch.cpu.get_capabilities()["cpu_name"],
         "threads": torch.get_num_threads(),
         "paths": paths,
     }
-
-
-def save_workload(path: Path) -> None:
-    """The quick run's subword ids, and the steps that four beams write for each, for timing another GMAM."""
-    pipeline = gmam.load("cdcp-gmam")
-    documents = spread(read_corpus("cdcp")["test"], QUICK_TEXTS)
-    windows = [window for document in documents for window in pipeline.processor.encode({"text": document["text"]})]
-    found = pipeline.model.search(**_to_device(pipeline.processor.collate(windows)), num_beams=BEAMS)
-    workload = [(window.input_ids, len(best.pointers)) for window, (best, _) in zip(windows, found, strict=True)]
-    path.write_text(json.dumps(workload), encoding="utf-8")
 
 
 def _to_device(batch: dict[str, torch.Tensor]) -> dict[str, torch.Tensor]:
@@ -191,17 +153,11 @@ def _to_device(batch: dict[str, torch.Tensor]) -> dict[str, torch.Tensor]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--quick", action="store_true", help="24 comments to predict and 32 to train on")
+    parser.add_argument("--quick", action="store_true", help="16 comments to predict and 24 to train on")
     parser.add_argument("--json", action="store_true")
-    parser.add_argument("--workload", type=Path, help="only write the input of pie_modules_speed.py here")
     arguments = parser.parse_args()
     quiet_libraries()
-    if arguments.workload:
-        save_workload(arguments.workload)
-        return
-    results = run(arguments.quick)
-    lines = (f"{name}: {value}" for name, value in results.items() if name != "paths")
-    print(json.dumps(results) if arguments.json else "\n".join(lines))
+    print(json.dumps(run(16, 24) if arguments.quick else run(150, 256), indent=None if arguments.json else 2))
 
 
 if __name__ == "__main__":
