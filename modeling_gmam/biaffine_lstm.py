@@ -2,7 +2,7 @@
 
 import torch
 from torch import Tensor, nn
-from torch.nn.utils.rnn import PackedSequence, pack_padded_sequence
+from torch.nn.utils.rnn import pack_padded_sequence, pad_packed_sequence
 
 from .biaffine_config import BiaffineConfig
 from .layers import take
@@ -32,12 +32,9 @@ class BiLSTM(nn.Module):
         return run(states, lengths.clamp(min=1), weights)
 
     def _run_packed(self, states: Tensor, lengths: Tensor, weights: dict[str, Tensor]) -> Tensor:
-        places = torch.arange(states.shape[0] * states.shape[1], device=states.device).view(states.shape[:2])
-        order = pack_padded_sequence(places, lengths.cpu(), batch_first=True, enforce_sorted=False)
-        packed = PackedSequence(states.flatten(0, 1).index_select(0, order.data), order.batch_sizes)
+        packed = pack_padded_sequence(states, lengths.cpu(), batch_first=True, enforce_sorted=False)
         output, _ = torch.func.functional_call(self.lstm, weights, (packed,))
-        padded = output.data.new_zeros(places.numel(), output.data.shape[1])
-        return padded.index_copy(0, order.data, self.output_dropout(output.data)).unflatten(0, places.shape)
+        return self.output_dropout(pad_packed_sequence(output, batch_first=True, total_length=states.shape[1])[0])
 
     def _run_padded(self, states: Tensor, lengths: Tensor, weights: dict[str, Tensor]) -> Tensor:
         """Rows of like length together."""

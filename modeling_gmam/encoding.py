@@ -1,7 +1,6 @@
 """Runs an encoder over a padded batch, with little work on the padding."""
 
 from collections.abc import Callable
-from typing import Any
 
 import torch
 from torch import Tensor
@@ -11,12 +10,6 @@ from torch import Tensor
 _LIKE_LENGTH = 0.92
 _LIKE_LENGTH_IN_TRAINING = 0.7
 _ENCODER_TOKENS = 1024
-
-
-def last_hidden_state(encoder: Any, input_ids: Tensor, attention_mask: Tensor) -> Tensor:
-    return encode_unpadded(
-        lambda ids, mask: encoder(input_ids=ids, attention_mask=mask).last_hidden_state, input_ids, attention_mask
-    )
 
 
 def encode_unpadded(encode: Callable[[Tensor, Tensor], Tensor], input_ids: Tensor, attention_mask: Tensor) -> Tensor:

@@ -18,7 +18,7 @@ from transformers import (
 )
 
 from .base_model import ArgumentMiningModel, ArgumentMiningOutput
-from .encoding import last_hidden_state
+from .encoding import encode_unpadded
 from .gmam_beams import beam_search
 from .gmam_config import GMAMConfig
 from .gmam_constraints import MAX_TUPLES, ConstrainedPointerLogitsProcessor, Guide, proxy_distributions
@@ -87,10 +87,6 @@ class GMAMForArgumentMining(ArgumentMiningModel, GenerationMixin):
             length_penalty=1.0,
             use_cache=True,
         )
-
-    def _init_weights(self, module: nn.Module) -> None:
-        if not isinstance(module, ReconstructedPositions):
-            super()._init_weights(module)
 
     def forward(
         self,
@@ -163,7 +159,7 @@ class GMAMForArgumentMining(ArgumentMiningModel, GenerationMixin):
     def encode(self, input_ids: Any, attention_mask: Tensor, word_starts: Tensor) -> PointerEncoding:
         """Equations 1, 3 and 4. A pointer addresses a word through its first subword."""
         encoder = self.backbone.encoder
-        states = last_hidden_state(encoder, input_ids, attention_mask)
+        states = encode_unpadded(lambda ids, mask: encoder(ids, mask).last_hidden_state, input_ids, attention_mask)
         is_word = word_starts >= 0
         firsts = is_word.nonzero()[:, 0], word_starts[is_word]
         vectors, inputs = self.pointer(states[firsts], encoder.get_input_embeddings()(input_ids[firsts]), is_word)

@@ -119,7 +119,7 @@ def _run(plan: Recipe, splits: Splits, overwrite: bool, reuse: bool = False) -> 
     )
     for stock in (PrinterCallback, ProgressCallback):
         trainer.remove_callback(stock)
-    fit_schedule(arguments, plan, len(trainer.train_dataset))  # type: ignore[arg-type]
+    fit_schedule(arguments, plan, len(trainer.train_dataset))
 
     writer(workspace.begin)
     if resume:

@@ -2,7 +2,8 @@
 
 import tempfile
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
+from operator import itemgetter
 from pathlib import Path
 from typing import Any
 
@@ -42,6 +43,7 @@ class ArgumentMiningTrainer(Trainer):
 
     loss_is_scaled_for_ga = True
     processing_class: Any
+    train_dataset: Any
     eval_dataset: Any
     parser: Any  # the model, outside any adapter's wrapper
 
@@ -86,9 +88,7 @@ class ArgumentMiningTrainer(Trainer):
         self.other_runs_steps: set[int] = set()
         self._loss_sums: Counter[str] = Counter()
         self._loss_counts: Counter[str] = Counter()
-        self.add_callback(_Pruning(self))
-        if batches is not None:
-            self.add_callback(_EpochStart(batches))
+        self.add_callback(_Upkeep(self))
 
     def train(self, resume_from_checkpoint: str | bool | None = None, *args: Any, **kwargs: Any) -> Any:
         """A fresh run neither ranks nor prunes the checkpoints that it finds in `output_dir`."""
@@ -98,7 +98,7 @@ class ArgumentMiningTrainer(Trainer):
 
     def get_train_dataloader(self) -> DataLoader[Any]:
         # Its own generator keeps the loader from drawing on the random state that a resume restores.
-        loader: Any = DataLoader(self.train_dataset, collate_fn=_only, generator=torch.Generator())  # type: ignore[arg-type]
+        loader: Any = DataLoader(self.train_dataset, collate_fn=itemgetter(0), generator=torch.Generator())
         return self.accelerator.prepare(loader)
 
     def get_batch_samples(self, epoch_iterator: Iterator[Any], num_batches: int, device: Any) -> tuple[list[Any], Any]:
@@ -225,9 +225,12 @@ class ArgumentMiningTrainer(Trainer):
             share_weights(folder)
 
 
-class _Pruning(TrainerCallback):
+class _Upkeep(TrainerCallback):
     def __init__(self, trainer: ArgumentMiningTrainer) -> None:
         self.trainer = trainer
+
+    def on_epoch_begin(self, args: Any, state: TrainerState, control: Any, **kwargs: Any) -> None:
+        self.trainer.train_dataset.start_epoch(int(state.epoch or 0))
 
     def on_save(self, args: Any, state: TrainerState, control: Any, **kwargs: Any) -> None:
         self.trainer.other_runs_steps.discard(state.global_step)
@@ -238,18 +241,6 @@ class _Pruning(TrainerCallback):
                     delete_checkpoint(path)
 
 
-class _EpochStart(TrainerCallback):
-    def __init__(self, batches: EpochBatches) -> None:
-        self.batches = batches
-
-    def on_epoch_begin(self, args: Any, state: TrainerState, control: Any, **kwargs: Any) -> None:
-        self.batches.start_epoch(int(state.epoch or 0))
-
-
 def _as_documents(data: Iterable[Document]) -> list[Document]:
     documents = from_dataset(data) if isinstance(data, datasets.Dataset) else data
     return [{"id": str(index), **document} for index, document in enumerate(documents)]
-
-
-def _only(batches: Sequence[Any]) -> Any:
-    return batches[0]

@@ -81,7 +81,8 @@ def test_texts_in_groups_get_the_states_of_one_padded_batch(tokens, monkeypatch)
     batch = tiny.processor()(["No.", *tiny.CLAIMS, " ".join(tiny.SUPPORTS)])
     ids, mask = batch["input_ids"], batch["attention_mask"].bool()
     expected = encoder(input_ids=ids, attention_mask=mask).last_hidden_state
-    assert torch.allclose(encoding.last_hidden_state(encoder, ids, mask)[mask], expected[mask], atol=1e-5)
+    found = encoding.encode_unpadded(lambda *group: encoder(*group).last_hidden_state, ids, mask)
+    assert torch.allclose(found[mask], expected[mask], atol=1e-5)
 
 
 def test_the_biaffine_layer_equals_a_double_loop():
