@@ -128,6 +128,7 @@ def _run(plan: Recipe, splits: Splits, overwrite: bool, reuse: bool = False) -> 
     caching = cache_frozen_layers(parser.text_encoder, frozen, every_layer=parser.reads_every_layer)
     with writing_to(workspace.folder), closing(progress), caching:
         trainer.train(resume_from_checkpoint=resume)
+    trainer.accelerator.wait_for_everyone()  # each process writes to the last checkpoint
     if not arguments.should_save:
         return {}
 

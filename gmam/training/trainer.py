@@ -1,6 +1,7 @@
 """The Trainer for both models: named losses, batches by length, and evaluation by decoding."""
 
 import tempfile
+import weakref
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from operator import itemgetter
@@ -227,7 +228,7 @@ class ArgumentMiningTrainer(Trainer):
 
 class _Upkeep(TrainerCallback):
     def __init__(self, trainer: ArgumentMiningTrainer) -> None:
-        self.trainer = trainer
+        self.trainer = weakref.proxy(trainer)  # a cycle would keep the optimiser in memory after the run
 
     def on_epoch_begin(self, args: Any, state: TrainerState, control: Any, **kwargs: Any) -> None:
         self.trainer.train_dataset.start_epoch(int(state.epoch or 0))
