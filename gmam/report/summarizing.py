@@ -80,10 +80,7 @@ class Report(dict[str, Any]):
 
 
 def output_kind(path: Path) -> str:
-    suffix = path.suffix.lower()
-    if suffix in (".xls", ".xlsm", ".ods", ".csv", ".tsv", ".pdf", ".docx"):
-        raise InputError(f"{path}: a report can't be written as {suffix}. End the name in .html, .xlsx or .json.")
-    return {".json": "json", ".xlsx": "workbook"}.get(suffix, "page")
+    return {".json": "json", ".xlsx": "workbook"}.get(path.suffix.lower(), "page")
 
 
 def summarize(
