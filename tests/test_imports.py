@@ -22,6 +22,8 @@ ORDER = [
     "gmam.report",
     "gmam.documents",
     "gmam.serving",
+    "gmam.spacy_component",
+    "gmam.cluster",
     "gmam.training",
     "gmam.cli",
     "gmam.__main__",
