@@ -65,10 +65,8 @@ class Overview:
         self.themes = [self._theme_row(*each) for each in enumerate(members)]
         if members and summary.unthemed:
             self.themes.append(self._theme_row(None, set(summary.unthemed)))
-        shares = (
-            count / each.people for row in self.themes for count, each in zip(row.counts, self.columns, strict=True)
-        )
-        self.largest_share = max(shares, default=0) or 1
+        cells = (cell for row in self.themes for cell in zip(row.counts, self.columns, strict=True))
+        self.largest_share = max((count / column.people for count, column in cells if count), default=1)
 
     def breakdown(self, documents: Iterable[int]) -> list[Column]:
         """Most people first."""

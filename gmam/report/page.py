@@ -11,6 +11,7 @@ from gmam.analysis.summary import Summary
 from gmam.report.overview import Overview
 from gmam.report.page_data import DOCUMENTS_PER_CHUNK, packed_graphs, packed_index, packed_texts
 from gmam.report.templating import TEMPLATES
+from gmam.screening.text import one_line
 
 _STATUS_NAMES = {
     "analysed": "analysed",
@@ -54,5 +55,5 @@ def write_page(
 
 def _values_of(summary: Summary, column: str) -> list[str]:
     """Each document's cell. A wide table's columns are on a row's first answer."""
-    own = [cells(document).get(column) for document in summary.documents]
+    own = [one_line(cells(document).get(column, "")) for document in summary.documents]
     return [own[index] or own[row.documents[0]] or "(blank)" for row in summary.submissions for index in row.documents]

@@ -6,11 +6,16 @@ import gzip
 import html
 import io
 import re
+from dataclasses import replace
 
 import pypdf
 from playwright.sync_api import expect
 
+from gmam.analysis.meaning import Meaning
+from gmam.analysis.summary import Summary
+from gmam.analysis.themes import Theme
 from gmam.report.view import view_html
+from processing.documents import make_document
 from tests.gmam.report import docket
 from tests.gmam.report.docket import EMPTY, KEEP, NURSES, POOL, SCRAP, SCRIPT, TREES
 
@@ -68,7 +73,7 @@ def test_each_tab_keeps_its_scroll_position_and_more_passes_the_focus_on(page):
     assert page.evaluate("scrollY") == position
 
 
-def test_a_quotation_is_found_by_its_offsets_and_its_source_opens_at_it(page, summary):
+def test_a_quotation_is_found_by_its_offsets_and_its_source_opens_at_it(page):
     page.locator("#asked h3 a", has_text=TREES).click()
     expect(page.locator("#view .passage")).to_have_text(re.compile(f"^….* 🌳 Here is mine. {TREES} Thanks.$"))
     expect(page.locator("#view mark")).to_have_text(TREES)
@@ -142,6 +147,36 @@ def test_the_page_works_in_a_notebooks_frame(open_page, page_path, tmp_path):
     frame.get_by_role("link", name="All themes").click()
     expect(frame.locator(".chart")).to_be_visible()
     assert page.url == notebook.as_uri()
+
+
+def test_a_renamed_request_is_headed_by_its_name(open_page, summary, tmp_path):
+    summary = copy.copy(summary)
+    summary.requests = [replace(summary.requests[0], name="A longer <b>season"), *summary.requests[1:]]
+    page = open_page(docket.write(summary, tmp_path))
+    expect(page.locator("#accuracy")).to_contain_text("an analyst renamed")
+    page.locator("#asked h3 a", has_text="A longer <b>season").click()
+    expect(page.locator("#view h2")).to_have_text("A longer <b>season")
+    expect(page.locator("#view .quotations mark").first).to_have_text(POOL)
+
+
+def test_each_answer_of_a_survey_has_its_own_status(open_page, tmp_path):
+    answers = {"Why": "Our fares are too high.", "How": "N/A", "When": "See attached."}
+    records = [{"id": f"r1/{name}", "text": text, "respondent": "r1", "column": name} for name, text in answers.items()]
+    records[2]["flags"] = ["attachment-only"]
+    summary = Summary([make_document(each, "") for each in records], Meaning())
+    page = open_page(docket.write(summary, tmp_path, group_by="column"))
+    page.click("#coverage .partly_read")
+    expect(page.locator("#view .tally")).to_have_text("1 counted as “partly read”, in 3 comments.")
+    page.select_option("[name=answer]", "empty")
+    expect(page.locator("#view .about > *")).to_have_text(["r1/How", "How", "empty", "row partly read"])
+
+
+def test_a_codebook_with_nothing_to_read_still_has_its_chart(open_page, tmp_path):
+    summary = Summary([make_document({"id": "a", "text": ""}, "")], Meaning())
+    summary.themes = [Theme("Fares", "", [])]
+    page = open_page(docket.write(summary, tmp_path))
+    page.get_by_role("link", name="Fares").click()
+    expect(page.locator("#view .tally").first).to_have_text("0 people, in 0 comments.")
 
 
 def test_no_column_is_in_the_file_unless_asked_for(summary, page_path, tmp_path):

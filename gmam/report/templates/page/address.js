@@ -125,4 +125,7 @@ document.getElementById("print").onclick = () => print();
 history.scrollRestoration = "manual";
 onscrollend = () => history.replaceState({ ...history.state, scroll: scrollY }, "");
 onpopstate = follow;
-follow();
+// A large page shows its controls before this script runs.
+const search = controls.find((control) => control.type === "search");
+if (search.value) applyControl(search);
+else follow();

@@ -10,7 +10,7 @@ function reasonRow({ quotations: [head], isObjection, people }) {
 
 function requestCard(request, opposite) {
   const opponents = findRequests(request.opposes);
-  const opposed = `Opposed by ${people(peopleOf(opponents))} in ${plural(opponents.length, "request")}`;
+  const opposed = `Opposed by ${people(peopleOf(opponents))} in all (${plural(opponents.length, "request")})`;
   return element(
     "article", "request",
     headcount(request),
