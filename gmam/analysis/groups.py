@@ -77,7 +77,8 @@ class Grouper:
         """In each group, one quotation of every wording comes before any repeat, so a reader sees its range."""
         alike: list[list[Quotation]] = []
         apart: list[list[Quotation]] = []
-        for same in _by_words(quotations):
+        # In the texts' order, so that an analyst's corrections don't change how the rest is matched.
+        for same in _by_words(sorted(quotations, key=lambda each: (each.document, each.start))):
             can_compare = any(each.document in self.comparable or each.document == _ABSENT for each in same)
             (alike if can_compare else apart).append(same)
         weights = [max(self.weigh(each.document for each in same if each.document != _ABSENT), 1) for same in alike]
