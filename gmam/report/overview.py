@@ -94,7 +94,8 @@ class Overview:
 
     def _pair_requests(self) -> list[tuple[int, int]]:
         """From the largest down, each request is set beside its largest opponent that is still free."""
-        pairs, taken = [], set()
+        pairs: list[tuple[int, int]] = []
+        taken: set[int] = set()
         for index in self._ranked:
             free = sorted(set(self._summary.requests[index].opposes) - taken)
             if free and index not in taken:
