@@ -43,7 +43,8 @@ def guard_themes(output: Path | None, themes: Path | None) -> None:
 
 
 def guard_model(output: Path | None, folder: Path) -> None:
-    guard_inputs(output, [str(file) for pattern in ("*.json", "*.safetensors") for file in folder.glob(pattern)])
+    patterns = "*.json", "*.safetensors", "*.onnx", "*.onnx.data"
+    guard_inputs(output, [str(file) for pattern in patterns for file in folder.glob(pattern)])
 
 
 def is_among_inputs(file: Path, inputs: Iterable[str]) -> bool:

@@ -74,6 +74,9 @@ def _run(arguments: argparse.Namespace) -> int:
     except (InputError, OSError) as error:
         print(f"gmam: {_one_line(error)}", file=sys.stderr)
         return 1
+    except ModuleNotFoundError as error:  # the install for ONNX leaves torch and its kin out
+        print(f"gmam: this needs {error.name}. In your clone of gmam, run: pip install .", file=sys.stderr)
+        return 1
     except KeyboardInterrupt:
         return 130
     finally:

@@ -29,6 +29,7 @@ from gmam.hub.starters import DEFAULT_STARTER, find_model, starter_names
 from gmam.prediction.attachments import add_attachments
 from gmam.prediction.job import load_for_this_process, run_journaled, usable_spans, write_predictions
 from gmam.prediction.journal import Journal, digest_model, lock_output
+from gmam.prediction.predictor import PRECISIONS
 from gmam.prediction.spool import Spool
 from gmam.prediction.stream import is_main_process, predict_arrivals, predict_documents, process_count
 from gmam.screening.failures import OnError, keep_failures
@@ -60,7 +61,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     model.add_argument("--given-spans", action="store_true", help="type and link the input's own components")
     model.add_argument("--any-language", action="store_true", help="don't flag languages that the model doesn't know")
     model.add_argument("--num-beams", type=int, metavar="N", help="the beam width of a model that generates")
-    model.add_argument("--precision", choices=["float32", "bfloat16", "int8", "fast"], default="float32")
+    model.add_argument("--precision", choices=PRECISIONS, default="float32")
     model.add_argument(
         "--fast",
         action="store_const",
@@ -105,7 +106,7 @@ def _predict(arguments: argparse.Namespace, inputs: list[str], folder: Path, can
 
     @cache
     def pipeline() -> Any:  # loaded late, so that a mistake in the input shows without a wait
-        quiet_libraries()
+        quiet_libraries(folder)
         return load_for_this_process(folder, arguments.device, **options)
 
     def usable(documents: Iterable[Document]) -> Iterable[Document]:

@@ -38,7 +38,7 @@ def run(arguments: argparse.Namespace) -> None:
         require(library, "serve")
     folder = find_model(arguments.model)
     with listen(arguments.host, arguments.port) as listener:  # first, so that a taken port shows without a wait
-        quiet_libraries()
+        quiet_libraries(folder)
         from gmam.prediction.predictor import load
         from gmam.serving.app import make_app
 

@@ -22,7 +22,9 @@ _MEASURES = {
 }
 
 
-def write_card(folder: Path, config: Any, max_length: int, location: str, revision: str | None = None) -> None:
+def write_card(
+    folder: Path, config: Any, max_length: int, location: str, revision: str | None = None, *, onnx: bool = False
+) -> None:
     """Write `folder`'s README.md. Its example loads `location`, at `revision` if that is a Hub repository."""
     run = read_record(folder)
     scores = [
@@ -54,7 +56,7 @@ def write_card(folder: Path, config: Any, max_length: int, location: str, revisi
     }
     on_hub = [base for base in bases if re.fullmatch(r"[\w.-]+/[\w.-]+", base)]
     metadata = ModelCardData(
-        library_name="transformers",
+        library_name="onnx" if onnx else "transformers",
         tags=["argument-mining"],
         base_model=on_hub if len(on_hub) > 1 else next(iter(on_hub), None),
         model_name=name,
@@ -68,6 +70,7 @@ def write_card(folder: Path, config: Any, max_length: int, location: str, revisi
         name=name,
         location=location,
         revision=revision,
+        onnx=onnx,
         least_transformers=_LEAST_TRANSFORMERS,
         config=config,
         bases=bases,

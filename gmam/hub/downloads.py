@@ -9,10 +9,11 @@ from pathlib import Path
 from huggingface_hub import snapshot_download, try_to_load_from_cache
 from huggingface_hub.errors import HTTPError
 
+from gmam.onnx.folder import NETWORK_FILES
 from processing.documents import InputError
 
 _SETTINGS = ["*.json", "*.txt", "*.model"]
-_WEIGHTS = ["model*.safetensors", "adapter_model.safetensors"]
+_WEIGHTS = ["model*.safetensors", "adapter_model.safetensors", *NETWORK_FILES]
 # What these names mean without a revision: the starters' bases, so that one download serves training too.
 # Never change one, since an adapter that records no revision was trained on it.
 _DEFAULT_REVISIONS = {

@@ -1,4 +1,4 @@
-"""`gmam.export`: any model as a standalone folder, which torch and transformers alone can open."""
+"""`gmam.export`: any model as a standalone folder, which torch and transformers alone can open, or ONNX Runtime."""
 
 import os
 import tempfile
@@ -11,8 +11,9 @@ from gmam.hub.cards import write_card
 from gmam.hub.contents import LIST_FILE, write_list
 from gmam.hub.disk import writing_to
 from gmam.hub.folders import open_config, open_model
-from gmam.hub.records import read_record, write_record
+from gmam.hub.records import read_record, read_settings, write_record
 from gmam.hub.starters import find_model
+from gmam.onnx.writing import check_exportable, save_onnx
 from processing.documents import InputError
 
 
@@ -20,6 +21,7 @@ def export(
     model: str | os.PathLike[str] | None = None,
     output_dir: str | os.PathLike[str] | None = None,
     *,
+    onnx: bool = False,
     push_to_hub: str | None = None,
     private: bool | None = None,
     token: str | None = None,
@@ -30,6 +32,7 @@ def export(
 
     Args:
         model: A starter, a folder or a Hub repository. An adapter is merged into its base.
+        onnx: Write a biaffine parser for ONNX Runtime, in float32 and in int8.
         push_to_hub: A repository to upload it to, as `owner/name`. `output_dir` is then optional.
         private: A new repository is private unless this is False. True also refuses one that exists and is public.
         revision: The branch to upload to, which is made if need be. By default, `main`.
@@ -39,6 +42,8 @@ def export(
     if push_to_hub is None and (revision or commit_message):
         raise InputError("--revision and --commit-message go with --push-to-hub.")
     source = find_model(model)
+    if onnx:
+        check_exportable(read_settings(source))
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(output_dir or Path(scratch) / "model")
         with atomic_path(folder) as draft:
@@ -47,7 +52,8 @@ def export(
                 draft.mkdir()
                 if record := read_record(source):
                     write_record(draft, record)
-                save_standalone(*opened, draft, push_to_hub or draft.name, revision)
+                save = _save_for_onnx if onnx else save_standalone
+                save(*opened, draft, push_to_hub or draft.name, revision)
                 write_list(draft)
         if push_to_hub is None:
             return str(folder)
@@ -69,3 +75,8 @@ def save_standalone(model: Any, processor: Any, folder: Path, location: str, rev
     model.save_pretrained(folder)
     processor.save_pretrained(str(folder))
     write_card(folder, open_config(folder), processor.max_length, location, revision)
+
+
+def _save_for_onnx(model: Any, processor: Any, folder: Path, location: str, revision: str | None) -> None:
+    save_onnx(model, processor, folder)
+    write_card(folder, model.config, processor.max_length, location, revision, onnx=True)

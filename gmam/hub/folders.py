@@ -14,6 +14,7 @@ from transformers.utils.logging import get_verbosity, set_verbosity
 
 from gmam.hub.registry import MODELS
 from gmam.hub.starters import at_revision, find_base
+from gmam.onnx.folder import is_onnx
 from modeling_gmam.base_config import ArgumentMiningConfig
 from modeling_gmam.base_model import ArgumentMiningModel, share_weights
 from processing.documents import InputError
@@ -42,6 +43,8 @@ def open_model(folder: Path) -> tuple[Any, ArgumentMiningProcessor]:
 
 
 def open_config(folder: Path) -> Any:
+    if is_onnx(folder):
+        raise InputError(f"{folder} is an ONNX export, which only predicts. Name the model that it was exported from.")
     try:
         return AutoConfig.from_pretrained(folder, trust_remote_code=False)
     except ValueError as error:

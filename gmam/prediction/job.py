@@ -7,7 +7,9 @@ from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
+from gmam.onnx.folder import is_onnx
 from gmam.prediction.journal import Journal
+from gmam.prediction.predictor import load
 from gmam.prediction.spool import Spool
 from gmam.prediction.stream import is_main_process, predict_documents, process_count
 from gmam.screening.failures import failed_document
@@ -19,8 +21,10 @@ Writer = Callable[[Iterable[Document]], None]
 
 
 def load_for_this_process(folder: Path, device: str | None, **options: Any) -> Any:
+    if is_onnx(folder) and process_count() == 1:  # the rest needs torch
+        return load(folder, device=device, **options)
+
     from gmam.hardware import has_accelerator, use_every_core
-    from gmam.prediction.predictor import load
 
     use_every_core()
     if process_count() > 1:
@@ -29,7 +33,7 @@ def load_for_this_process(folder: Path, device: str | None, **options: Any) -> A
         from gmam.processes import leave_group_at_exit
 
         leave_group_at_exit()
-        device = str(PartialState(cpu=device == "cpu" or not has_accelerator()).device)
+        device = str(PartialState(cpu=device == "cpu" or is_onnx(folder) or not has_accelerator()).device)
     return load(folder, device=device, **options)
 
 

@@ -6,23 +6,14 @@ import torch
 from torch import Tensor, nn
 
 from gmam.hardware import is_bfloat16_fast
+from gmam.probe import probe_document
 from processing.documents import InputError
 
-PRECISIONS = ("float32", "bfloat16", "int8", "fast")
-
-# Read once, to learn which channels run large. Those depend on the model, hardly on the text.
-_PROBE = (
-    "I think the town should keep the late bus, because many of us work until 11 and can't afford a taxi. "
-    'My neighbour was told "use a bike" - really? Last year the fare rose by 20% (see www.example.org), but the '
-    "service got worse; it is not fair, and it must change. Why not ask the people who depend on it? Thank you."
-)
 _SMOOTHING = 0.6  # the share of a channel's range that moves from the activations into the weights
 
 
 def set_precision(pipeline: Any, precision: str) -> None:
     """`fast` is int8 on an x86 processor, and elsewhere bfloat16 if the hardware is faster with it."""
-    if precision not in PRECISIONS:
-        raise InputError(f"The precision must be one of {', '.join(PRECISIONS)}, not {precision!r}.")
     device = pipeline.model.device.type
     has_int8 = device == "cpu" and torch.backends.mkldnn.is_available() and torch.cpu.get_capabilities().get("avx2")
     if precision == "fast":
@@ -58,9 +49,7 @@ def _input_ranges(pipeline: Any, layers: dict[str, nn.Linear]) -> dict[str, Tens
         return layers[name].register_forward_pre_hook(record)
 
     hooks = [watch(name) for name in layers]
-    stops = [index + 1 for index in range(len(_PROBE)) if _PROBE[index : index + 2] in (". ", "? ")]
-    components = [{"start": start, "end": end} for start, end in zip([0, *stops], stops, strict=False)]
-    pipeline({"text": _PROBE, "components": components}, given_spans=True)
+    pipeline(probe_document(), given_spans=True)
     for hook in hooks:
         hook.remove()
     return ranges

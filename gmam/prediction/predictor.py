@@ -7,26 +7,21 @@ from pathlib import Path
 from typing import Any
 
 from datasets_scripts.roles import Roles
-from gmam.hardware import check_device
-from gmam.hub.folders import open_model
-from gmam.hub.registry import TASK
 from gmam.hub.starters import find_model
-from gmam.prediction.kernels import use_fastest_kernel
-from gmam.prediction.precision import Int8Linear, set_precision
+from gmam.onnx.folder import is_onnx
 from gmam.screening.flags import flag
 from gmam.screening.language import ENGLISH
-from processing.documents import Document
-from processing.pipeline import ArgumentMiningPipeline
+from processing.documents import Document, InputError
+from processing.miner import Miner
+
+PRECISIONS = ("float32", "bfloat16", "int8", "fast")
 
 
-class Predictor(ArgumentMiningPipeline):
-    """The pipeline, with the flags that remote code lacks the libraries for."""
+class Predictor(Miner):
+    """Adds the flags that remote code lacks the libraries for. A subclass runs the network, on torch or on ONNX."""
 
+    any_language: bool = False
     load_again: Callable[[], "Predictor"]
-
-    def __init__(self, *args: Any, any_language: bool = False, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs)
-        self.any_language = any_language
 
     @property
     def roles(self) -> Roles:
@@ -36,14 +31,8 @@ class Predictor(ArgumentMiningPipeline):
     def languages(self) -> Collection[str]:
         return self.model.config.languages or sorted(ENGLISH)
 
-    def postprocess(self, *args: Any, **kwargs: Any) -> Document:  # type: ignore[override]
+    def postprocess(self, *args: Any, **kwargs: Any) -> Document:
         return flag(super().postprocess(*args, **kwargs), None if self.any_language else self.languages)
-
-    def __reduce_ex__(self, protocol: Any) -> Any:
-        """Weights in int8 are packed for this processor, and can't have been trained since they were loaded."""
-        if any(isinstance(module, Int8Linear) for module in self.model.modules()):
-            return self.load_again, ()
-        return super().__reduce_ex__(protocol)
 
 
 def load(
@@ -54,24 +43,31 @@ def load(
     any_language: bool = False,
     **options: Any,
 ) -> Predictor:
-    """The `argument-mining` pipeline of a starter, a folder or a Hub repository.
+    """The `argument-mining` pipeline of a starter, a folder or a Hub repository. One in ONNX needs no torch.
 
     Args:
         name_or_dir: Without one, the default starter.
-        device: By default, the GPU if there is one.
+        device: By default, the GPU if there is one. ONNX runs on the CPU.
         precision: `float32`, `bfloat16`, `int8`, or `fast` for the fastest that the hardware has.
         any_language: Don't flag texts in languages that the model doesn't know.
         options: The pipeline's own, such as `threshold`.
     """
+    if precision not in PRECISIONS:
+        raise InputError(f"The precision must be one of {', '.join(PRECISIONS)}, not {precision!r}.")
     folder = find_model(name_or_dir)
-    check_device(device)
-    model, processor = open_model(folder)
-    use_fastest_kernel(model)
-    if device not in (None, -1):  # among several processes, a pipeline leaves its model where it is
-        model.to(device)
-    options |= {"device": device, "any_language": any_language}
-    predictor = Predictor(model=model, processor=processor, task=TASK, **options)
+    options |= {"device": device, "precision": precision}
+    predictor = _predictor_class(folder)(folder, **options)
+    predictor.any_language = any_language
     name = folder.resolve() if name_or_dir and Path(name_or_dir).is_dir() else name_or_dir
-    predictor.load_again = partial(load, name, precision=precision, **options)
-    set_precision(predictor, precision)
+    predictor.load_again = partial(load, name, any_language=any_language, **options)
     return predictor
+
+
+def _predictor_class(folder: Path) -> Callable[..., Predictor]:
+    if is_onnx(folder):
+        from gmam.prediction.on_onnx import OnnxPredictor
+
+        return OnnxPredictor
+    from gmam.prediction.on_torch import TorchPredictor
+
+    return TorchPredictor
