@@ -25,8 +25,6 @@ class BiLSTM(nn.Module):
             if name.startswith("weight_hh") and self.training and self.recurrent_dropout:
                 # Zeroing columns of the recurrent weights drops the same hidden units at every step.
                 weights[name] = weight * nn.functional.dropout(torch.ones_like(weight[0]), self.recurrent_dropout)
-        if torch.compiler.is_exporting():
-            return self._run_mirrored(states, lengths.clamp(min=1), weights)
         # On a CPU, the backward pass of a packed sequence is quadratic in its length.
         run = self._run_padded if states.is_cpu and torch.is_grad_enabled() else self._run_packed
         return run(states, lengths.clamp(min=1), weights)

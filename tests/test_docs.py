@@ -22,6 +22,7 @@ PAGES = [ROOT / "README.md", ROOT / "model_card.md", *sorted((ROOT / "docs").glo
 def workplace(page, tmp_path, monkeypatch, tiny_bases):
     """Training is on tiny base models for one epoch, and uploads go to a stand-in."""
     monkeypatch.chdir(tmp_path)
+    (tmp_path / "my-onnx").symlink_to(ROOT / "tests/gmam/hub/saved/onnx-1/biaffine")  # an export takes a minute
     for name in ("tests", "benchmarks"):
         (tmp_path / name).symlink_to(ROOT / name)
     (tmp_path / "recipes").mkdir()

@@ -42,7 +42,8 @@ def save_onnx(model: Any, processor: Any, folder: Path) -> None:
 
     window = processor.encode(probe_document(), given_spans=True)[0]
     example = processor.collate([window] * 3, spans=True)
-    example["spans"] = torch.nn.functional.pad(example["spans"], (0, 0, 0, 1), value=-1)  # a size of 1 would be fixed
+    # The tracer takes a size of 1 for a constant, and a short window may hold a single span.
+    example["spans"] = torch.nn.functional.pad(example["spans"], (0, 0, 0, 1), value=-1)
     for name, trace in ((WORDS, trace_words), (SPANS, trace_spans)):
         ir.save(trace(model, example), folder / name, external_data=f"{name}.data")
     write_int8(folder / WORDS, folder / WORDS_INT8, processor.pad([window], spans=True))

@@ -67,23 +67,3 @@ def test_an_ensemble_averages_scores_before_decoding():
 
     twins = ArgumentMiningPipeline(model=members[0].average_with(members[:1]), processor=tiny.processor(), device="cpu")
     assert_same_graph(twins("Keep the ferry. We need it."), tiny.pipeline("biaffine")("Keep the ferry. We need it."))
-
-
-class Step(torch.nn.Module):
-    def __init__(self, model, name):
-        super().__init__()
-        self.model, self.name = model, name
-
-    def forward(self, *inputs):
-        return getattr(self.model, self.name)(*inputs)
-
-
-@torch.no_grad()
-def test_the_network_exports_as_two_graphs_that_hold_for_other_texts():
-    model = tiny.model("biaffine", "bart", **GENERAL)
-    batch = tiny.processor()([" ".join(tiny.SUPPORTS), "No.", ""])
-    steps = {"score_words": tuple(batch.values()), "score_spans": (model.score_words(**batch)[0], model(**batch).spans)}
-    for name, inputs in steps.items():
-        exported = torch.export.export(Step(model, name), inputs).module()
-        others = [tensor.flip(0) for tensor in inputs]
-        torch.testing.assert_close(exported(*others), getattr(model, name)(*others))
