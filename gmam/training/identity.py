@@ -39,7 +39,7 @@ class Identity:
         """Whether a finished run was this one. In 0.1.0, its fingerprint covered the settings for publishing too."""
         stated = {name: record.get("recipe", {}).get(name) for name in ("corpus", "license")}
         wholes = (json.dumps(whole | {"recipe": whole["recipe"] | stated}, sort_keys=True) for whole in self._earlier)
-        return record.get("fingerprint") in map(_digest, (self.text, *map(_essentials, self._earlier), *wholes))
+        return record.get("fingerprint", "") in map(_digest, (self.text, *map(_essentials, self._earlier), *wholes))
 
 
 def _without_earlier_defaults(settings: Any) -> Any:
