@@ -64,7 +64,8 @@ def find_requests(document: Document, number: int, labels: Collection[str], role
             requests[index] = quote(component["start"], component["end"], component["label"], component.get("score"))
             for source, is_objection, score in _follow_links(index, incoming, roles):
                 if source not in headings:
-                    reason = quote(*(components[source][key] for key in ("start", "end", "label")), score)
+                    cited = components[source]
+                    reason = quote(cited["start"], cited["end"], cited["label"], score)
                     reason.is_objection = is_objection
                     requests[index].reasons.append(reason)
     # A petition's title may be the only place where it says what it argues for.

@@ -3,7 +3,6 @@
 import logging
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from functools import partial
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
@@ -36,7 +35,7 @@ _EXCEL_ERRORS = ("#REF!", "#NAME?", "#VALUE!", "#N/A", "#DIV/0!")
 def read_themes(path: Path) -> list[CodebookEntry] | Corrections:
     """A plain table of themes, or a summary's workbook."""
     if path.suffix.lower() in (".xlsx", ".xlsm") and path.is_file():
-        source = Source(str(path), PurePosixPath(path.name), partial(path.open, "rb"))
+        source = Source(str(path), PurePosixPath(path.name), lambda: path.open("rb"))
         sheets = {title.strip().casefold(): rows for title, rows in load_sheets(source, hidden=True).items()}
         if MEMORY_SHEET in sheets or sum(KEY in rows[0].cells for rows in sheets.values()) > 1:
             return _read_corrections(sheets, str(path))
@@ -122,7 +121,7 @@ class _Names:
 def _read_corrections(sheets: Mapping[str, list[Row]], place: str) -> Corrections:
     themes, requests = (_Names(each, list(_entries(sheets, each, place))) for each in (THEMES, REQUESTS))
     corrections = Corrections([])
-    former_themes = {}
+    former_themes: dict[str, int | None] = {}
     for rows in requests.sets:
         head = rows[0]
         is_named = head.is_renamed or (head.key and head.key.kind == NAMED_REQUEST)
