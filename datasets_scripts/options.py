@@ -14,6 +14,7 @@ class ReadOptions:
     id_column: str | None = None
     require_text: bool = True
     sheet: str | None = None
+    header_row: int | None = None  # 0 for none
 
     @property
     def named_columns(self) -> list[str]:

@@ -18,6 +18,7 @@ def read_documents(
     text_columns: Sequence[str] = (),
     id_column: str | None = None,
     sheet: str | None = None,
+    header_row: int | None = None,
 ) -> Iterator[Document]:
     """The documents in a file, a folder or a zip. What is left unset is told from the file."""
     options = reading.ReadOptions(
@@ -26,6 +27,7 @@ def read_documents(
         text_columns=[text_columns] if isinstance(text_columns, str) else text_columns,
         id_column=id_column,
         sheet=sheet,
+        header_row=header_row,
     )
     return reading.read_documents(Path(path), options)
 

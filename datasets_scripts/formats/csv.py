@@ -26,7 +26,7 @@ def read(source: Source, options: ReadOptions, notices: Notices) -> Results:
 
     def records() -> Iterator[Record | InputError]:
         rows = split_rows(read_lines(source, options.encoding), start, source.place)
-        return rows_to_records(rows, options.named_columns, notices)
+        return rows_to_records(rows, options, notices)
 
     return read_table(records, source.id, source.place, options, notices)
 

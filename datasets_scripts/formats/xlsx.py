@@ -37,7 +37,7 @@ def read(source: Source, options: ReadOptions, notices: Notices) -> Results:
         notices.tell(source.place, f"reading sheet {title!r}, not {others}. To change that, use --sheet.")
     rows = sheets.get(title, [])
     return read_table(
-        lambda: rows_to_records(rows, options.named_columns, notices),
+        lambda: rows_to_records(rows, options, notices),
         source.id,
         source.place,
         options,
@@ -74,7 +74,7 @@ def _rows(sheet: Any, place: str) -> list[Row]:
         while cells and not cells[-1]:
             cells.pop()
         if cells or (rows and rows[-1].cells):
-            rows.append(Row(cells, f"{place}, sheet {sheet.title!r}, row {number}"))
+            rows.append(Row(cells, f"{place}, sheet {sheet.title!r}, row {number}", number))
         width = max(width, len(cells))
         if width * len(rows) > limits.MAX_SHEET_CELLS:
             raise InputError(
@@ -109,7 +109,7 @@ def _choose_sheet(sheets: dict[str, list[Row]], options: ReadOptions, place: str
 
     def evidence(rows: list[Row]) -> tuple[bool, ...]:
         try:
-            profile = profile_columns(rows_to_records(rows, options.named_columns))
+            profile = profile_columns(rows_to_records(rows, options))
         except InputError:  # Notes needn't be a table. If this sheet is chosen, reading it says what is wrong.
             return False, True, len(rows[0].cells) > 2
         texts = list(chain(*guess_text_columns(profile)))

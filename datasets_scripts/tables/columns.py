@@ -6,6 +6,7 @@ from collections.abc import Collection
 
 from datasets_scripts.options import ReadOptions
 from datasets_scripts.tables import names
+from datasets_scripts.tables.cells import is_value
 from datasets_scripts.tables.profile import Column, Content, Profile
 from processing.documents import InputError
 
@@ -52,9 +53,9 @@ def _names_reply(column: Column) -> bool:
 
 def _last_resort(columns: list[Column], candidates: list[Column]) -> list[Column]:
     """Where no column plainly holds answers: the only one that is named for them, or has words at all."""
-    named = [column for column in columns if names.names_text(column.name) and (column.has_words or not column.counts)]
+    worded = [column for column in columns if not all(map(is_value, column.counts))]
+    named = [column for column in columns if names.names_text(column.name) and (column in worded or not column.counts)]
     invited = [column for column in candidates if names.invites_text(column.name) and column not in named]
-    worded = [column for column in columns if column.has_words]
     if len(worded) == 1 and (candidates or sum(bool(column.filled) for column in columns) == 1):
         return named or worded
     return [] if invited and len(named + invited) > 1 else named + invited

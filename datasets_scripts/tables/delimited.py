@@ -2,16 +2,17 @@
 
 import csv
 import re
-from collections import Counter, deque
+from collections import deque
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from io import StringIO
 from itertools import islice
+from statistics import mode
 from typing import Literal
 
 from datasets_scripts import limits
 from datasets_scripts.tables.cells import is_value, phrase_length
-from datasets_scripts.tables.headings import could_be_header, has_name, is_plainly_header
+from datasets_scripts.tables.headings import Look, is_plainly_header, row_look
 from datasets_scripts.tables.names import asks
 from datasets_scripts.tables.rows import Row, tidy
 from processing.documents import InputError
@@ -29,7 +30,7 @@ def split_rows(lines: Iterable[str], start: str, place: str) -> Iterator[Row | I
     csv.field_size_limit(max(csv.field_size_limit(), limits.MAX_LINE_LENGTH))
     separator = _find_separator(start)
     first_rows = _first_rows(start, separator)
-    is_spaced = any(row[1:] and row[1].startswith(" ") and could_be_header(tidy(row)) for row in first_rows[:1])
+    is_spaced = any(row[1:] and row[1].startswith(" ") and row_look(tidy(row)) > Look.DATUM for row in first_rows[:1])
     width = _usual_width(first_rows)
     quoting: Literal[0, 3] = csv.QUOTE_NONE if separator == "\t" and _is_unquoted(start) else csv.QUOTE_MINIMAL
     source, number = iter(lines), 1
@@ -61,7 +62,7 @@ def split_rows(lines: Iterable[str], start: str, place: str) -> Iterator[Row | I
         if cells is None:
             yield InputError(f'{where}: a quote is left open. Close it, or write it twice ("").')
         else:
-            yield Row(cells, where)
+            yield Row(cells, where, number)
         number += len(taken)
 
 
@@ -73,11 +74,9 @@ def is_table(start: str) -> bool:
     if len(rows) < 2 or len(rows[0]) < 2 or sum(len(row) == len(rows[0]) for row in rows) < 0.8 * len(rows):
         return False
     header = tidy(rows[0])
-    if is_plainly_header(header):
-        return True
-    is_likely = has_name(header) or (len(rows) > 2 and all(header) and (len(header) > 2 or asks(header[1])))
-    is_even = len(set(map(len, rows))) == 1
-    return is_likely and is_even and could_be_header(header) and not _is_punctuation(rows[:1])
+    is_full = len(rows) > 2 and all(header) and (len(header) > 2 or asks(header[1]))
+    is_likely = row_look(header) >= (Look.PHRASE if is_full else Look.NAME) and not _is_punctuation(rows[:1])
+    return is_plainly_header(header) or (is_likely and len(set(map(len, rows))) == 1)
 
 
 def _find_separator(start: str) -> str:
@@ -107,9 +106,9 @@ def _is_header(row: list[str], rows: list[list[str]], width: int) -> bool:
     names = tidy(row)
     if _is_punctuation([row]):
         return is_plainly_header(names) and sum(len(each) >= len(row) for each in rows) * 2 > len(rows)
-    is_first, is_usual, is_known = row is rows[0], len(row) == width, has_name(names)
     is_even = sum(len(each) == len(row) for each in rows) * 2 > len(rows)
-    return could_be_header(names) and ((is_known and (is_first or is_usual)) or (is_first and is_even))
+    least = Look.PHRASE if row is rows[0] and is_even else Look.NAME
+    return (row is rows[0] or len(row) == width) and row_look(names) >= least
 
 
 def _is_unquoted(start: str) -> bool:
@@ -146,8 +145,7 @@ def _is_punctuation(rows: list[list[str]]) -> bool:
 
 
 def _usual_width(rows: list[list[str]]) -> int:
-    counts = Counter(len(row) for row in rows if len(row) > 1)
-    return counts.most_common(1)[0][0] if counts else 1
+    return mode([len(row) for row in rows if len(row) > 1] or [1])
 
 
 def _first_rows(start: str, separator: str) -> list[list[str]]:

@@ -10,10 +10,10 @@ from datasets_scripts.own_reports import OwnReportError
 from datasets_scripts.records import Record, Results, convert_each
 from datasets_scripts.tables.columns import choose_id_column, choose_text_columns
 from datasets_scripts.tables.component_rows import COLUMNS
-from datasets_scripts.tables.header import is_unnamed
 from datasets_scripts.tables.profile import profile_columns
 from processing.documents import Document, InputError, make_document
 
+_UNNAMED = re.compile(r"column \d+")
 _MAX_REPEATED_CELLS = 400  # a row's text columns times its other ones
 
 
@@ -40,7 +40,7 @@ def read_table(
     id_column = choose_id_column(profile, options, texts, place)
     text_names, id_name = ", ".join(map(repr, texts)), repr(id_column) if id_column else "row numbers"
     notices.tell(place, f"text from {text_names} (--text-column); ids from {id_name} (--id-column).")
-    padding = [name for name, column in profile.columns.items() if is_unnamed(name) and not column.filled]
+    padding = [name for name, column in profile.columns.items() if _UNNAMED.fullmatch(name) and not column.filled]
     not_meta = {*texts, id_column, *padding}
     is_wide = len(texts) * len(profile.columns.keys() - not_meta) > _MAX_REPEATED_CELLS
     respondents: set[int] = set()

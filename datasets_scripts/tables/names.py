@@ -7,7 +7,7 @@ _JUDGED_LENGTH = 1_000
 _TEXT_WORDS = {
     *("text", "body", "comment", "response", "answer", "feedback", "message", "content", "review", "essay", "view"),
     *("submission", "remark", "opinion", "argument", "statement", "suggestion", "thought", "idea"),
-    *("kommentar", "commentaire", "comentario"),
+    *("kommentar", "stellungnahme", "meinung", "commentaire", "avi", "comentario", "opinión"),
 }
 _TEXT_QUALIFIERS = {"full", "free", "public", "your", "user", "general", "raw", "additional", "any", "other"}
 _ID_WORDS = {"id", "uuid", "guid", "identifier", "ref", "reference", "key", "no", "nr", "number", "#"}
@@ -38,7 +38,7 @@ _PROMPT = re.compile(
     re.IGNORECASE,
 )
 _OPEN_QUESTION = re.compile(r"\bwhy\b|\bwhat\b.*\b(?:should|would|want|think|change)\b", re.IGNORECASE)
-_TOPIC_WORDS = {"on", "about", "regarding", "for", "to", "of", "and", "or"}
+_TOPIC_WORDS = {"on", "about", "regarding", "for", "to", "of", "and", "or", "zu", "zum", "zur", "sur", "sobre"}
 
 
 def name_words(name: str) -> list[str]:
@@ -88,16 +88,13 @@ def names_id(name: str) -> bool:
 def names_label(name: str) -> bool:
     """Whether the cells say who wrote or what about: `Title`, `What is your name?`, but not `Issue to address`."""
     words = [word for word in name_words(name.rpartition(" - ")[2]) if word not in _FILLERS]
-    return (0 < len(words) <= 2 and (words[-1] in _LABEL_WORDS or words[0] == "name")) or _asks_about_writer(name)
+    is_label = 0 < len(words) <= 2 and (words[-1] in _LABEL_WORDS or words[0] == "name")
+    return is_label or bool(_ABOUT_THE_WRITER.search(name))
 
 
 def names_wordy_label(name: str) -> bool:
-    """A label whose cells may read like prose, and still are no answers."""
-    return names_label(name) and (_asks_about_writer(name) or not _TITLE_WORDS.isdisjoint(name_words(name)))
-
-
-def _asks_about_writer(name: str) -> bool:
-    return bool(_ABOUT_THE_WRITER.search(name))
+    """Whether a label's cells may read like prose, and still be no answers."""
+    return bool(_ABOUT_THE_WRITER.search(name) or _TITLE_WORDS.intersection(name_words(name)))
 
 
 def names_other_writer(name: str) -> bool:

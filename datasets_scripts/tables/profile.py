@@ -51,10 +51,6 @@ class Column:
         if cell in self.counts or (len(self.counts) < _DISTINCT_CELLS_JUDGED and not cells.is_blank(cell)):
             self.counts[cell] += 1
 
-    @property
-    def has_words(self) -> bool:
-        return not all(map(cells.is_value, self.counts))
-
     @cached_property
     def content(self) -> Content:
         distinct = len(self.counts)

@@ -2,54 +2,57 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, islice, pairwise
+from itertools import chain, dropwhile, islice, pairwise
 from typing import NamedTuple
 
 from datasets_scripts.notices import Notices
+from datasets_scripts.options import ReadOptions
 from datasets_scripts.records import Record
 from datasets_scripts.tables.cells import is_prose, is_value, phrase_length
-from datasets_scripts.tables.header import find_header
-from datasets_scripts.tables.headings import is_plainly_header
+from datasets_scripts.tables.header import distinct, find_header
+from datasets_scripts.tables.headings import Look, is_plainly_header
 from processing.documents import InputError
 
 _ROWS_SEARCHED = 60
+_REMEDY = "Give --header-row the number of the row just above the answers, or 0 if none is."
 _FOOTER = re.compile(r"```|(?:grand )?totals?[:\s\d,.]*", re.IGNORECASE)
 
 
 class Row(NamedTuple):
     cells: list[str]
     place: str
+    number: int
 
 
-_END = Row([], "")
+_END = Row([], "", 0)
 
 
 def rows_to_records(
-    rows: Iterable[Row | InputError], wanted: Sequence[str], notices: Notices | None = None
+    rows: Iterable[Row | InputError], options: ReadOptions, notices: Notices | None = None
 ) -> Iterator[Record | InputError]:
-    """`wanted` holds the column names that the user gave, which settle where the header is."""
     tell = notices.tell if notices else lambda place, choice: None
+    if given := options.header_row:
+        rows = dropwhile(lambda row: isinstance(row, InputError) or row.number < given, rows)
     rows = _without_extra_gaps(rows)
     top = list(islice(rows, _ROWS_SEARCHED))
     tidy_top = [tidy(row.cells) if isinstance(row, Row) else [] for row in top]
     if not any(map(any, tidy_top)):
         yield from (row for row in chain(top, rows) if isinstance(row, InputError))
         return
-    names, start, end, is_doubtful = find_header(tidy_top, wanted)
-    place = top[start].place  # type: ignore[union-attr]
-    if is_doubtful and not wanted:
-        heading = max(tidy_top[start], key=phrase_length)
-        raise InputError(
-            f"{place}: {heading!r} could be a heading or an answer. "
-            "Give --text-column those words if it is a heading, or else the column's number."
-        )
-    if any(map(any, tidy_top[:start])):
-        tell(place, "the table starts here; the rows above are not read.")
-    if end - start != 1:
-        tell(place, f"the header has {end - start} rows." if end > start else "there is no header, so this is data.")
+    if given is None:
+        names, start, end, look = find_header(tidy_top, options.named_columns)
+        place, first = top[start].place, max(tidy_top[start], key=len)[:60]  # type: ignore[union-attr]
+        if look is Look.PHRASE:
+            raise InputError(f"{place}: {first!r} could be a title, a heading or an answer. {_REMEDY}")
+        if start or end != 1 or look < Look.NAME or len(names) == 1:
+            role = "an answer" if end == start else "a heading" + ", as is the next row" * (end > start + 1)
+            tell(place, f"{first!r} is read as {role}{', and no row above is read' * bool(start)}. Wrong? {_REMEDY}")
+    else:
+        start, end = 0, int(isinstance(top[0], Row) and top[0].number == given)
+        names = distinct(tidy_top[0] if end and any(tidy_top[0]) else [""] * max(map(len, tidy_top)))
     yield from (row for row in top[:end] if isinstance(row, InputError))
 
-    headings = [[cell for cell in row if cell] for row in tidy_top[start:end] if len(names) > 1]
+    headings = [list(filter(None, row)) for row in tidy_top[start:end] if len(names) > 1]
     first_cells = [row[0] for row in tidy_top[end:] if row and row[0]]
     is_keyed = len(names) > 1 and sum(map(is_value, first_cells)) * 2 >= len(first_cells)
     number, is_after_gap = 0, False
@@ -61,7 +64,7 @@ def rows_to_records(
         filled = [cell for cell in map(str.strip, row.cells) if cell]
         # Words alone, where the other rows have an id or a date.
         is_stray = is_keyed and len(filled) == 1 and bool(row.cells[0].strip()) and not is_value(filled[0])
-        if not filled or any(len(filled) == len(each) and _same(filled, each) for each in headings):
+        if not filled or tidy(filled) in headings:
             pass
         elif following is _END and _FOOTER.fullmatch(filled[0]) and not any(map(is_prose, filled)):
             tell(row.place, "this row only closes the table, and is not read.")
@@ -80,10 +83,6 @@ def tidy(cells: Sequence[str]) -> list[str]:
     return [" ".join(cell.split()) for cell in cells]
 
 
-def _same(cells: list[str], heading: list[str]) -> bool:
-    return all(" ".join(cell.split()) == name for cell, name in zip(cells, heading, strict=True))
-
-
 def _record(row: Row, names: list[str], number: int, is_fragment: bool) -> Record | InputError:
     if is_fragment:
         return InputError(
@@ -100,10 +99,10 @@ def _record(row: Row, names: list[str], number: int, is_fragment: bool) -> Recor
 
 def _without_extra_gaps(rows: Iterable[Row | InputError]) -> Iterator[Row | InputError]:
     """Keep one empty row of each run, and none at the end."""
-    gap = None
+    gap: list[Row] = []
     for row in rows:
         if isinstance(row, Row) and not any(map(str.strip, row.cells)):
-            gap = row
+            gap = [row]
         else:
-            yield from [gap, row] if gap else [row]
-            gap = None
+            yield from [*gap, row]
+            gap = []

@@ -31,6 +31,12 @@ def add_input_arguments(parser: argparse.ArgumentParser) -> None:
         help="a column of texts, by name or number from 1; may be repeated (default: all that hold prose)",
     )
     group.add_argument("--id-column", metavar="C", help="the column of ids (default: the leftmost unique one)")
+    group.add_argument(
+        "--header-row",
+        type=_row_number,
+        metavar="N",
+        help="the row of column names, or 0 for none (default: told by its look)",
+    )
     group.add_argument("--sheet", help="a workbook's sheet, by name or by number from 1")
 
 
@@ -42,6 +48,7 @@ def read_options(arguments: argparse.Namespace, *, require_text: bool = True) ->
         id_column=arguments.id_column,
         require_text=require_text,
         sheet=arguments.sheet,
+        header_row=arguments.header_row,
     )
 
 
@@ -70,6 +77,12 @@ def check_output(arguments: argparse.Namespace, inputs: Sequence[str], attachmen
 def write_output(documents: Iterable[Document], arguments: argparse.Namespace, roles: Roles = BY_NAME) -> None:
     roles = roles.updated(objections=arguments.objection_label)
     write_documents(documents, arguments.output, arguments.format, roles=roles)
+
+
+def _row_number(value: str) -> int:
+    if not value.isdecimal():
+        raise argparse.ArgumentTypeError(f"give a row's number, or 0 for none, not {value!r}")
+    return int(value)
 
 
 def _output_path(value: str) -> Path | None:

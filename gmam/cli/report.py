@@ -93,6 +93,7 @@ def run(arguments: argparse.Namespace) -> None:
             text_columns=arguments.text_columns or (),
             id_column=arguments.id_column,
             sheet=arguments.sheet,
+            header_row=arguments.header_row,
             embedding_model=arguments.embedding_model,
             entailment_model=arguments.entailment_model,
         )

@@ -101,6 +101,7 @@ def summarize(
     text_columns: Sequence[str] = (),
     id_column: str | None = None,
     sheet: str | None = None,
+    header_row: int | None = None,
     embedding_model: str = EMBEDDING_MODEL,
     entailment_model: str = ENTAILMENT_MODEL,
 ) -> Report:
@@ -114,7 +115,7 @@ def summarize(
     The others are the options of `gmam report`.
     """
     # Whatever can be refused is refused before the models run.
-    options = ReadOptions(input_format, encoding, _listed(text_columns), id_column, sheet=sheet)
+    options = ReadOptions(input_format, encoding, _listed(text_columns), id_column, sheet=sheet, header_row=header_row)
     themes_path = Path(themes) if themes else None
     given = read_themes(themes_path) if themes_path else None
     intake = Intake(texts_or_documents, options, Path(attachments) if attachments else None)

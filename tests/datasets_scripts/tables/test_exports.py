@@ -144,6 +144,12 @@ EXPORTS = {
     "a heading that names a plan": table(("Your opinion of the Local Plan", VIEWS)),
     "a question that names a plan": table(("Which of the Local Plan options would suit you best?", VIEWS)),
     "a title over one column": [["Night buses"], [], *table(("What should change?", VIEWS))],
+    "a title over an unfamiliar name": [["Ferry Survey 2025"], [], *table(("Uwagi", VIEWS))],
+    "a title over a code": [["Comments on the ferry"], [], *table(("Q1", "What should change?", VIEWS))],
+    "a note over one column": [["Names were removed by the clerk."], [], *table(("What should change?", VIEWS))],
+    "a question over no header": [["What do residents want?"], [], *table((NAMES,), (VIEWS,))],
+    "names that sound like answers": table(("Support", RATINGS), ("No", NUMBERS), ("Reactie", VIEWS)),
+    "no header, and a last column that starts empty": table((NAMES,), (VIEWS,), (["", "Ely", *["Rye"] * 4],)),
     "notes below": [*table(("Ref", CODES), ("Comment", VIEWS)), [], ["Names were removed by the clerk."], ["May"]],
     "cells that sound like names": table(("Channel", "Email"), ("Type", "Comment"), ("Text", VIEWS)),
     "no header, and a cell that sounds like a name": table(("Email",), (VIEWS,)),
@@ -202,11 +208,47 @@ def test_a_survey_of_closed_questions_is_refused(read):
         read(table(("Town", TOWNS), ("Who are you?", ROLES), ("Consent", "I agree that this may be published.")))
 
 
-def test_a_first_row_that_may_be_either_is_a_doubt(read):
-    rows = [["Changes to the ferry"], [VIEWS[0]], [VIEWS[4]]]
-    with pytest.raises(InputError, match="could be a heading or an answer"):
+@pytest.mark.parametrize(
+    "first", ["No", "N/A", "Agree", "Thanks!", "Response to the consultation on ferries from Ely parish council"]
+)
+@pytest.mark.parametrize("before", [[], [NAMES], [CODES]], ids=["alone", "names", "ids"])
+def test_a_first_answer_is_not_taken_for_the_header(read, before, first):
+    answers = [first, *VIEWS[1:]]
+    assert texts(read(table(*zip(before), (answers,)))) == answers
+
+
+@pytest.mark.parametrize("header", ["text", "Answer", "Uwagi", "Why?", "Co należy zmienić?"])
+@pytest.mark.parametrize("start", [["No"], ["", "Rubbish"], ["", "Why close the pier?", "No", ""]], ids=len)
+def test_an_ordinary_header_is_no_doubt_and_costs_no_answer(read, header, start):
+    assert texts(read([[cell] for cell in [header, *start, *VIEWS]])) == [*filter(None, start), *VIEWS]
+
+
+def test_a_late_answer_that_is_a_familiar_name_is_no_header(read):
+    answers = [*SHORT[:2], "Jobs", *SHORT[2:], "Feedback", *SHORT[:2]]
+    assert texts(read([[answer] for answer in answers])) == answers
+
+
+@pytest.mark.parametrize("before", [[], [NAMES]], ids=["alone", "names"])
+@pytest.mark.parametrize("first", ["Changes to the ferry", "Good idea"])
+def test_a_first_row_that_may_be_either_is_a_doubt(read, before, first):
+    rest = [VIEWS[0], VIEWS[1], VIEWS[4], VIEWS[5], LETTER]
+    rows = table(*zip(before), ([first, *rest],))
+    with pytest.raises(InputError, match="could be a title, a heading or an answer.*--header-row"):
         read(rows)
-    assert [len(read(rows, text_columns=[column])) for column in ("Changes to the ferry", "1")] == [2, 3]
+    assert texts(read(rows, header_row=0)) == [first, *rest]
+    assert texts(read(rows, header_row=1)) == texts(read(rows, text_columns=[first])) == rest
+
+
+def test_a_header_that_may_be_an_answer_is_named(read, caplog):
+    caplog.set_level("INFO")
+    assert texts(read(table(("Rubbish", VIEWS)))) == VIEWS
+    assert "'Rubbish' is read as a heading" in caplog.text and "--header-row" in caplog.text
+
+
+@pytest.mark.parametrize(("row", "first"), [(1, "Why?"), (2, "Why?"), (3, "Why?"), (4, VIEWS[0])])
+def test_the_header_row_is_counted_as_the_file_counts_it(read, row, first):
+    documents = read([["Responses"], [], [], ["Why?"], *table((VIEWS,))], header_row=row)
+    assert (texts(documents)[0], texts(documents)[-6:]) == (first, VIEWS)
 
 
 def test_a_second_table_is_refused(read):
