@@ -71,7 +71,7 @@ def read_documents(
                 on_error(result)
                 continue
             if hash(result["id"]) in ids:
-                notices.count(f"{path} ({result['id']!r})", "Documents with the id of an earlier one, all kept")
+                notices.count(f"{path} ({result['id']!r})", "Documents with the id of an earlier one")
             ids.add(hash(result["id"]))
             yield result
     notices.report()

@@ -10,7 +10,7 @@ from datasets_scripts.own_reports import OwnReportError
 from datasets_scripts.reading import ReadOptions, read_documents
 from datasets_scripts.sources import Source
 from gmam.analysis.in_memory import documents_of
-from gmam.analysis.repeats import InputFile, without_repeats
+from gmam.analysis.repeats import InputFile, holds_graph, without_repeats
 from gmam.prediction.attachments import add_attachments
 from gmam.screening.failures import failed_document, failure_of
 from gmam.screening.flags import flag
@@ -40,7 +40,7 @@ class Intake:
         files = without_repeats([file for path in self.paths for file in _read(path, options, len(self.paths) == 1)])
         if not self.paths:
             documents = documents_of(inputs, options)
-            files = [InputFile("the input", documents, any(each["components"] for each in documents))]
+            files = [InputFile("the input", documents, any(map(holds_graph, documents)))]
         self.documents = [document for file in files for document in file.documents]
         self._predicted = {each["text"]: each for file in files if file.has_graphs for each in file.documents}
         self.has_predictions = bool(self._predicted)
@@ -94,7 +94,7 @@ def _read(path: str, options: ReadOptions, is_alone: bool) -> list[InputFile]:
     try:
         for document in read_documents(path, options, fail, begin):
             files[-1].documents.append(document)
-            files[-1].has_graphs |= bool(document["components"])
+            files[-1].has_graphs |= holds_graph(document)
     except InputError as error:
         if is_alone or not Path(path).exists():
             raise

@@ -1,4 +1,4 @@
-"""Keeps a row from counting twice when a report is given both a file and the predictions made from it."""
+"""Keeps a row from counting twice when a command is given both a file and the predictions made from it."""
 
 import logging
 from collections import Counter, defaultdict
@@ -20,10 +20,15 @@ class InputFile:
     has_graphs: bool = False
 
 
-def without_repeats(files: Sequence[InputFile]) -> list[InputFile]:
+def holds_graph(document: Document) -> bool:
+    return bool(document["components"])
+
+
+def without_repeats(files: Sequence[InputFile], *, keep_graphs: bool = False) -> list[InputFile]:
     """Leave out each file whose rows are all among the predictions of others.
 
     Two batches that are numbered alike may share a form letter by chance, but not most of their distinct texts.
+    With `keep_graphs` no file of graphs is left out, since two may differ on the same rows.
     """
     predicted: dict[tuple[str, str], list[tuple[str, Document]]] = defaultdict(list)
     sizes: dict[str, int] = {}
@@ -34,6 +39,7 @@ def without_repeats(files: Sequence[InputFile]) -> list[InputFile]:
         shared = [
             (place, row["text"])
             for row in rows
+            if not (keep_graphs and file.has_graphs)
             if (place := next((at for at, other in predicted.get(_key(row), ()) if _agree(row, other)), None))
         ]
         if shared and len(shared) == len(rows):

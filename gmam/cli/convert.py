@@ -6,8 +6,8 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from datasets_scripts.corpora import CORPORA, SPLITS, read_corpus
-from datasets_scripts.reading import read_documents
 from gmam.cli.inputs import add_input_arguments, add_output_arguments, check_output, read_options, write_output
+from gmam.cli.reading_once import read_once
 from gmam.cli.visibility import add_visibility_arguments
 from processing.documents import Document, InputError
 
@@ -71,4 +71,4 @@ def _read_inputs(arguments: argparse.Namespace) -> Iterable[Document]:
     if not arguments.inputs:
         raise InputError("name a file, a folder or a zip to convert, or - for standard input.")
     on_error = (lambda error: logger.warning("Skipped %s", error)) if arguments.skip_errors else None
-    return read_documents(arguments.inputs, read_options(arguments, require_text=False), on_error)
+    return read_once(arguments.inputs, read_options(arguments, require_text=False), on_error, keep_graphs=True)

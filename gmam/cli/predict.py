@@ -13,7 +13,6 @@ from pathlib import Path
 from typing import Any
 
 from datasets_scripts.files import is_device_or_pipe
-from datasets_scripts.reading import read_documents
 from datasets_scripts.roles import Roles
 from gmam.cli.inputs import (
     add_input_arguments,
@@ -23,6 +22,7 @@ from gmam.cli.inputs import (
     write_output,
 )
 from gmam.cli.quiet import quiet_libraries
+from gmam.cli.reading_once import read_once
 from gmam.guard import guard_model
 from gmam.hub.records import read_settings
 from gmam.hub.starters import DEFAULT_STARTER, find_model, starter_names
@@ -152,7 +152,7 @@ def _read(inputs: list[str], arguments: argparse.Namespace, on_error: OnError) -
         make_document({"id": index, "text": text}, "--text") for index, text in enumerate(arguments.text)
     ]
     if inputs:
-        read = partial(read_documents, inputs, read_options(arguments))
+        read = partial(read_once, inputs, read_options(arguments), keep_graphs=arguments.given_spans)
         documents = itertools.chain(documents, keep_failures(read, inputs, on_error))
     return add_attachments(documents, arguments.attachments, on_error) if arguments.attachments else documents
 
