@@ -1,4 +1,4 @@
-"""Documents as a `datasets.Dataset`. Arrow needs one type a column, so `meta` and `attributes` are JSON."""
+"""Documents as a `datasets.Dataset`. Arrow needs one type a column, so objects such as `meta` are JSON."""
 
 import json
 from collections.abc import Iterable, Iterator, Mapping
@@ -32,6 +32,7 @@ FEATURES = Features(
         ),
         "flags": List(Value("string")),
         "meta": Value("string"),
+        "predicted_by": Value("string"),
     }
 )
 
@@ -60,6 +61,7 @@ def to_row(document: Document) -> dict[str, Any]:
         "relations": [{"score": None, **relation} for relation in document.get("relations", [])],
         "flags": document.get("flags", []),
         "meta": _encode(document.get("meta")),
+        "predicted_by": _encode(document.get("predicted_by")),
     }
 
 

@@ -85,7 +85,7 @@ def push_dataset(
 ) -> str:
     """Upload one split as Parquet, leaving the repository's other files alone. Returns its address."""
     content = BytesIO()
-    parquet.write(documents, content)
+    parquet.write(documents, content, without=["predicted_by"])  # It may name a private data set.
     with open_repository(repository, "dataset", private=private) as (api, address):
         api.upload_file(
             path_or_fileobj=content.getvalue(),

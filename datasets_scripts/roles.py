@@ -34,12 +34,18 @@ class Roles:
         objections = config.get("objection_labels")
         if objections is None:
             return cls(config.get("request_labels"))
-        supports = [label for label in config["relation_labels"] if label not in objections]
+        supports = [label for label in config.get("relation_labels") or () if label not in objections]
         return cls(config.get("request_labels"), objections, supports)
 
     def updated(self, requests: Collection[str] = (), objections: Collection[str] = ()) -> Self:
         """With what a user names: `requests` in place of these, and `objections` beside these."""
         return replace(self, requests=requests or self.requests, objections=[*self.objections, *objections])
+
+    def for_document(self, document: Mapping[str, Any]) -> Self:
+        """With what these leave unsaid of links told by the model that predicted `document`."""
+        theirs = self.of_model(document.get("predicted_by") or {})
+        objections = [*self.objections, *(label for label in theirs.objections if label not in self.supports)]
+        return replace(self, objections=objections, supports=[*self.supports, *theirs.supports])
 
     def is_objection(self, label: str) -> bool:
         return label in self.objections or (label not in self.supports and bool(_AGAINST.search(label)))

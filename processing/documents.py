@@ -7,7 +7,10 @@ from typing import Any
 Document = dict[str, Any]
 
 MAX_TEXT_LENGTH = 1_000_000
-DOCUMENT_KEYS = ("id", "text", "components", "relations", "flags", "meta")
+DOCUMENT_KEYS = ("id", "text", "components", "relations", "flags", "meta", "predicted_by")
+# In `predicted_by`: lists under the names that a model's config gives them, and its measured percentages.
+MODEL_SETTINGS = ("languages", "request_labels", "objection_labels", "relation_labels")
+MODEL_SCORES = ("component_precision", "relation_precision", "relation_recall")
 
 
 class InputError(ValueError):
@@ -42,8 +45,7 @@ def check_text(text: object) -> str:
 def from_row(row: Mapping[str, Any]) -> dict[str, Any]:
     """A dataset's row as a record, still unchecked. Arrow pads with None, and holds objects as JSON strings."""
     record = {key: value for key, value in row.items() if value is not None}
-    if "meta" in record:
-        record["meta"] = _decode(record["meta"])
+    record |= {key: _decode(record[key]) for key in ("meta", "predicted_by") if key in record}
     if isinstance(record.get("components"), list):
         record["components"] = [
             {**item, "attributes": _decode(item.get("attributes"))} if isinstance(item, dict) else item
@@ -82,13 +84,30 @@ def _make_document(record: Mapping[str, Any], require_text: bool) -> Document:
     others = {key: value for key, value in record.items() if key not in DOCUMENT_KEYS}
     if not isinstance(flags, list) or not all(isinstance(flag, str) for flag in flags):
         flags, others["flags"] = [], flags
+    if (model := record.get("predicted_by")) is not None and not _describes_model(model):
+        model, others["predicted_by"] = None, model
     if not isinstance(meta, Mapping) or others.keys() & meta.keys():
         meta = {"meta": meta}
     if flags:
         document["flags"] = list(flags)
     if meta or others:
         document["meta"] = {**meta, **others}
+    if model:
+        document["predicted_by"] = dict(model)
     return document
+
+
+def _describes_model(value: Any) -> bool:
+    """Anything else under that key is the user's own column."""
+    if not isinstance(value, Mapping) or not value.get("languages"):
+        return False
+    lists = [value.get(key) or [] for key in MODEL_SETTINGS]
+    scores = value.get("scores") or dict.fromkeys(MODEL_SCORES, 0)
+    return (
+        all(isinstance(each, list) and all(isinstance(name, str) for name in each) for each in lists)
+        and isinstance(scores, Mapping)
+        and all(isinstance(scores.get(key), int | float) and 0 <= scores[key] <= 100 for key in MODEL_SCORES)
+    )
 
 
 def _objects(record: Mapping[str, Any], key: str) -> list[Mapping[str, Any]]:

@@ -37,7 +37,9 @@ def read_column(column: Any) -> list[Any]:
 def with_graphs(table: Any, documents: Sequence[Document]) -> Any:
     """A copy of `table` with three more columns. Its own, ids included, stay as they are."""
     names = "components", "relations", "flags"
-    columns = {name: _Column(name, [document.get(name, []) for document in documents]) for name in names}
+    columns: dict[str, list[Any]] = {name: _Column(name, [each.get(name, []) for each in documents]) for name in names}
+    if "predicted_by" in table:  # or else it would go on naming an earlier model
+        columns["predicted_by"] = [each.get("predicted_by") and json.dumps(each["predicted_by"]) for each in documents]
     return table.assign(**columns) if hasattr(table, "assign") else table | columns
 
 

@@ -1,7 +1,7 @@
 """Parquet: documents in the shape of `arrow.FEATURES`, or any table of texts."""
 
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import replace
 from itertools import islice
 from typing import IO, Any
@@ -47,13 +47,15 @@ def _plain(value: Any) -> Any:
     return value if isinstance(value, str | int | None) else str(value)
 
 
-def write(documents: Iterable[Document], stream: IO[bytes]) -> None:
+def write(documents: Iterable[Document], stream: IO[bytes], without: Collection[str] = ()) -> None:
+    from datasets import Features
     from pyarrow import Table
     from pyarrow.parquet import ParquetWriter
 
     from datasets_scripts.arrow import FEATURES, to_row
 
+    schema = Features({name: kind for name, kind in FEATURES.items() if name not in without}).arrow_schema
     rows = map(to_row, documents)
-    with ParquetWriter(stream, FEATURES.arrow_schema) as writer:
+    with ParquetWriter(stream, schema) as writer:
         while batch := list(islice(rows, _BATCH_SIZE)):
-            writer.write_table(Table.from_pylist(batch, FEATURES.arrow_schema))
+            writer.write_table(Table.from_pylist(batch, schema))

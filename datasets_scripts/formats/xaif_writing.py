@@ -37,6 +37,7 @@ def write_folder(documents: Iterable[Document], folder: Path, roles: Roles = BY_
 
 
 def _to_xaif(document: Document, roles: Roles) -> dict[str, Any]:
+    roles = roles.for_document(document)
     text = text_to_annotate(document, "xAIF")
     nodes: list[dict[str, Any]] = []
     edges: list[dict[str, Any]] = []

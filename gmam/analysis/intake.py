@@ -2,7 +2,7 @@
 
 import logging
 import os
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -13,15 +13,16 @@ from gmam.analysis.in_memory import documents_of
 from gmam.analysis.repeats import InputFile, holds_graph, without_repeats
 from gmam.prediction.attachments import add_attachments
 from gmam.screening.failures import failed_document, failure_of
-from gmam.screening.flags import flag
 from gmam.screening.text import is_blank
 from processing.documents import Document, InputError
 
 logger = logging.getLogger(__name__)
 
+_GRAPH_KEYS = "components", "relations", "flags", "predicted_by"
+
 
 class Intake:
-    """A file with any component in it counts as predictions, and is not predicted again."""
+    """A file that names a model or has any component counts as predictions, and is not predicted again."""
 
     def __init__(
         self, inputs: str | os.PathLike[str] | Iterable[Any], options: ReadOptions, attachments: Path | None = None
@@ -57,8 +58,8 @@ class Intake:
         waiting = {each["text"]: each for each in self.documents if each["text"] not in self._predicted}
         return [document for text, document in waiting.items() if not is_blank(text)]
 
-    def predict(self, model: Any, languages: Collection[str] | None) -> list[Document]:
-        """Every document, with its graph and its flags. Those depend on its row too, so copies don't share them."""
+    def predict(self, model: Any) -> list[Document]:
+        """Every document, with its graph."""
         if waiting := self.unpredicted:
             from gmam.prediction.predictor import load
             from gmam.prediction.stream import predict_documents
@@ -69,8 +70,8 @@ class Intake:
         for document in self.documents:
             if not document["components"] and not is_blank(document["text"]):
                 graph = self._predicted[document["text"]]
-                document.update({key: graph[key] for key in graph.keys() & {"components", "relations", "flags"}})
-        return [flag(document, languages) for document in self.documents]
+                document.update({key: graph[key] for key in _GRAPH_KEYS if key in graph})
+        return self.documents
 
 
 def _one_path(name: str | os.PathLike[str]) -> Path:

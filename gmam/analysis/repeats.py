@@ -21,7 +21,7 @@ class InputFile:
 
 
 def holds_graph(document: Document) -> bool:
-    return bool(document["components"])
+    return bool(document["components"]) or "predicted_by" in document
 
 
 def without_repeats(files: Sequence[InputFile], *, keep_graphs: bool = False) -> list[InputFile]:

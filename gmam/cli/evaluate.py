@@ -86,6 +86,7 @@ def _evaluate(
 ) -> dict[str, Any]:
     settings = read_settings(find_model(arguments.model)) if arguments.model else {}
     roles = Roles.of_model(settings).updated(objections=arguments.objection_label)
+    roles = roles.for_document(next(iter(predicted), {}))
     if arguments.given_spans:
         scorer, results = GIVEN_SPANS, score_given_spans(gold, predicted)
     else:

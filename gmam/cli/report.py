@@ -35,7 +35,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add(
         "--model",
         metavar="NAME_OR_DIR",
-        help="the model to run on texts, or the one that made the predictions",
+        help="the model to run on texts, or the one behind graphs that name none",
     )
     add("--attachments", type=Path, metavar="DIR", help="a folder of files, matched to rows by id")
     add("--any-language", action="store_true", help="flag no text for its language")

@@ -5,8 +5,9 @@ import os
 from pathlib import Path
 from typing import Any
 
-from gmam.hub.starters import find_model
-from processing.documents import InputError
+from gmam.hub.starters import STARTERS_FOLDER, find_model
+from gmam.screening.language import ENGLISH
+from processing.documents import MODEL_SCORES, MODEL_SETTINGS, InputError
 
 RUN_FILE = "run.json"
 
@@ -14,7 +15,7 @@ RUN_FILE = "run.json"
 def read_record(folder: Path) -> dict[str, Any]:
     """Empty for a model that has none."""
     path = folder / RUN_FILE
-    return json.loads(path.read_text(encoding="utf-8")) if path.is_file() else {}
+    return _read_json(path) if path.is_file() else {}
 
 
 def recorded_scores(name_or_dir: str | os.PathLike[str] | None = None) -> dict[str, Any] | None:
@@ -27,10 +28,25 @@ def recorded_scores(name_or_dir: str | os.PathLike[str] | None = None) -> dict[s
 
 
 def read_settings(folder: Path) -> dict[str, Any]:
+    return _read_json(folder / "config.json")
+
+
+def _read_json(path: Path) -> dict[str, Any]:
     try:
-        return json.loads((folder / "config.json").read_bytes())
+        return json.loads(path.read_bytes())
     except ValueError as error:
-        raise InputError(f"{folder / 'config.json'} is damaged ({error}). Copy the model again.") from error
+        raise InputError(f"{path} is damaged ({error}). Copy the model again.") from error
+
+
+def describe_model(folder: Path) -> dict[str, Any]:
+    """A document's `predicted_by`: all that a report needs on any machine, and no path."""
+    settings, scores = read_settings(folder), recorded_scores(folder) or {}
+    described = {key: settings[key] for key in MODEL_SETTINGS if settings.get(key) is not None}
+    described["languages"] = settings.get("languages") or sorted(ENGLISH)
+    if scores.keys() >= set(MODEL_SCORES):
+        described["scores"] = {key: round(scores[key], 1) for key in MODEL_SCORES}
+        described["scores"] |= {"data": without_paths(scores["data"]), "split": scores["split"]}
+    return ({"starter": folder.name} if folder.parent == STARTERS_FOLDER else {}) | described
 
 
 def write_record(folder: Path, record: dict[str, Any]) -> None:

@@ -1,5 +1,6 @@
 """`gmam.load`: the one predictor that the commands and Python both call."""
 
+import copy
 import os
 from collections.abc import Callable, Collection
 from functools import partial
@@ -7,12 +8,13 @@ from pathlib import Path
 from typing import Any
 
 from datasets_scripts.roles import Roles
+from gmam.hub.records import describe_model
 from gmam.hub.starters import find_model
 from gmam.onnx.folder import is_onnx
 from gmam.screening.flags import flag
 from gmam.screening.language import ENGLISH
 from processing.documents import Document, InputError
-from processing.miner import Miner
+from processing.miner import Encoded, Miner
 
 PRECISIONS = ("float32", "bfloat16", "int8", "fast")
 
@@ -21,6 +23,7 @@ class Predictor(Miner):
     """Adds the flags that remote code lacks the libraries for. A subclass runs the network, on torch or on ONNX."""
 
     any_language: bool = False
+    description: dict[str, Any]
     load_again: Callable[[], "Predictor"]
 
     @property
@@ -31,8 +34,12 @@ class Predictor(Miner):
     def languages(self) -> Collection[str]:
         return self.model.config.languages or sorted(ENGLISH)
 
-    def postprocess(self, *args: Any, **kwargs: Any) -> Document:
-        return flag(super().postprocess(*args, **kwargs), None if self.any_language else self.languages)
+    def postprocess(self, scored: Encoded, threshold: float | None = None) -> Document:
+        document = flag(super().postprocess(scored, threshold), None if self.any_language else self.languages)
+        model = copy.deepcopy(self.description)
+        if scored.given_spans or threshold is not None or self._postprocess_params:  # not what was measured
+            model.pop("scores", None)
+        return document | {"predicted_by": model}
 
 
 def load(
@@ -58,6 +65,7 @@ def load(
     options |= {"device": device, "precision": precision}
     predictor = _predictor_class(folder)(folder, **options)
     predictor.any_language = any_language
+    predictor.description = describe_model(folder)
     name = folder.resolve() if name_or_dir and Path(name_or_dir).is_dir() else name_or_dir
     predictor.load_again = partial(load, name, any_language=any_language, **options)
     return predictor

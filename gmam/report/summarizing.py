@@ -11,12 +11,13 @@ from typing import TYPE_CHECKING, Any
 from datasets_scripts.files import open_binary_output, open_output
 from datasets_scripts.formats.jsonl import to_line
 from datasets_scripts.options import ReadOptions
-from datasets_scripts.roles import Roles, check_labels
+from datasets_scripts.roles import check_labels
 from gmam.analysis.columns import find_column
 from gmam.analysis.defaults import EMBEDDING_MODEL, ENTAILMENT_MODEL
 from gmam.analysis.headcount import count_people, find_copies_columns
 from gmam.analysis.intake import Intake
 from gmam.analysis.meaning import Meaning
+from gmam.analysis.provenance import Provenance
 from gmam.analysis.summary import Summary
 from gmam.guard import guard_inputs, guard_themes, is_among_inputs
 from gmam.hub.records import read_settings, recorded_scores
@@ -25,6 +26,7 @@ from gmam.report.as_json import summary_json
 from gmam.report.page import write_page
 from gmam.report.workbook import write_workbook
 from gmam.report.workbook_reading import read_themes
+from gmam.screening.flags import flag
 from gmam.screening.language import ENGLISH
 from processing.documents import InputError
 
@@ -110,7 +112,7 @@ def summarize(
     Args:
         texts_or_documents: Texts, documents or a table's rows, a DataFrame, a path, or a list of `Path`s.
         themes: A table of themes, or a corrected workbook.
-        model: The model to run on texts, or the one that made the predictions: a name, a folder, or `gmam.load()`.
+        model: The model to run on texts, or the one behind graphs that name none: a name, a folder, or `gmam.load()`.
 
     The others are the options of `gmam report`.
     """
@@ -129,9 +131,12 @@ def summarize(
     for column in copies_columns:
         logger.info(f"Counting each row as many times as its column {column!r} says.")
 
-    settings, scores = _model_behind(intake, model)
-    languages = None if any_language else set(settings.get("languages") or ENGLISH)
-    documents = intake.predict(model, languages)
+    unnamed = _model_behind(intake, model)
+    documents = intake.predict(model)
+    provenance = Provenance(documents, unnamed)
+    is_multilingual = any_language or any(provenance.languages_of(each) != ENGLISH for each in documents)
+    # Flags depend on a text's row too, so copies don't share them.
+    documents = [flag(each, None if any_language else provenance.languages_of(each)) for each in documents]
     check_labels(documents, "component", _listed(request_labels), "--request-label")
     check_labels(documents, "relation", _listed(objection_labels), "--objection-label")
     summary = Summary(
@@ -140,20 +145,20 @@ def summarize(
         copies_columns=copies_columns,
         submitter_column=submitter_column,
         themes=given,
-        roles=Roles.of_model(settings).updated(_listed(request_labels), _listed(objection_labels)),
-        compares_only_english=languages != ENGLISH and embedding_model == EMBEDDING_MODEL,
+        roles=provenance.roles.updated(_listed(request_labels), _listed(objection_labels)),
+        compares_only_english=is_multilingual and embedding_model == EMBEDDING_MODEL,
     )
     _warn_of_the_unread(summary.coverage, bool(attachments))
-    return Report(summary, intake, themes_path, title=title, scores=scores, group_by=group_by)
+    return Report(summary, intake, themes_path, title=title, scores=provenance.scores, group_by=group_by)
 
 
-def _model_behind(intake: Intake, model: Any) -> tuple[Mapping[str, Any], Mapping[str, Any] | None]:
-    """The settings and the recorded scores of the model that makes or made the graphs, as far as that is known."""
+def _model_behind(intake: Intake, model: Any) -> Mapping[str, Any]:
+    """The settings and the recorded `scores` of the model behind graphs that name none, as far as that is known."""
     if model and not isinstance(model, str | os.PathLike):
-        return model.model.config.to_dict(), None
+        return model.description
     if model or (intake.unpredicted and not intake.has_predictions):
-        return read_settings(find_model(model)), recorded_scores(model)
-    return {}, None
+        return read_settings(find_model(model)) | {"scores": recorded_scores(model)}
+    return {}
 
 
 def _listed(names: Sequence[str]) -> list[str]:

@@ -80,7 +80,7 @@ def view_html(document: Document, roles: Roles = BY_NAME) -> str:
         notes=notes(document),
         pieces=_cut_text(text, document["components"]),
         components=components,
-        graph=lay_out_graph(document, roles),
+        graph=lay_out_graph(document, roles.for_document(document)),
     )
 
 

@@ -29,7 +29,7 @@ def test_spans_and_links_are_the_predictors(nlp, tiny_folder):
     links = sorted(tuple(link.values()) for link in expected["relations"])
     one_token = Doc(nlp.vocab, [TEXT], [False])  # so that every component falls inside a token
     for doc in (nlp(TEXT), nlp(one_token)):
-        assert {"text": doc.text, **doc.spans["gmam"].attrs} == expected
+        assert {"text": doc.text, **doc.spans["gmam"].attrs, "predicted_by": expected["predicted_by"]} == expected
         for span, component in zip(doc.spans["gmam"], expected["components"], strict=True):
             assert (span.label_, span._.gmam_score) == (component["label"], component["score"])
             assert span.start_char <= component["start"] < span[0].idx + len(span[0])

@@ -274,3 +274,28 @@ def test_python_says_what_it_cannot_summarise(given, remedy, monkeypatch):
     monkeypatch.chdir(SAMPLES.parents[1])
     with pytest.raises(gmam.InputError, match=remedy):
         gmam.summarize(given)
+
+
+def test_predictions_bring_their_models_roles_languages_and_accuracy(report, run_gmam, tmp_path):
+    ask, why = "Die Stadt sollte das Hallenbad erhalten.", "Dort lernen viele Kinder aus der ganzen Gegend schwimmen."
+    row = {
+        "text": f"{ask} {why}",
+        "components": [{"start": 0, "end": 40, "label": "Forderung"}, {"start": 41, "end": 98, "label": "Grund"}],
+        "predicted_by": {"languages": ["de"], "request_labels": ["Forderung"], "scores": SCORES},
+    }
+    (found := tmp_path / "found.jsonl").write_text(json.dumps(row))
+    summary = report(found)
+    assert summary["coverage"] == {"received": 1, "analysed": 1}
+    assert [request[:2] for request in counts(summary)] == [(ask, 1)]
+    assert "Measured on CDCP" in run_gmam("report", found)[1]
+
+    (other := tmp_path / "other.jsonl").write_text(json.dumps(label_by_rule({"text": "Keep the night bus."})))
+    assert {request[0] for request in counts(report(found, other))} == {ask, "Keep the night bus."}
+    assert "No measured accuracy" in run_gmam("report", found, other)[1]
+
+
+@pytest.mark.parametrize("value", ["Ann", {"languages": "de"}, {"languages": ["de"], "scores": {"data": 1}}])
+def test_a_column_of_the_users_own_is_no_model(tmp_path, value):
+    (path := tmp_path / "in.jsonl").write_text(json.dumps({"id": 1, "text": "Keep it.", "predicted_by": value}))
+    [document] = gmam.read_documents(path)
+    assert "predicted_by" not in document and document["meta"] == {"predicted_by": value}

@@ -59,3 +59,19 @@ def test_a_models_roles_reach_the_views_and_xaif(run_gmam, tiny_folder, tmp_path
         for format, marks in {"xaif": ('"CA"', '"RA"'), "html": ('class="attack"', 'class="support"')}.items():
             out = run_gmam("predict", "--text", TEXTS["en"] * 3, "--model", folder, "--format", format)[1]
             assert marks[sign] in out and marks[other] not in out
+            stored = tmp_path / ("graphs.parquet" if sign else "graphs.jsonl")
+            run_gmam("predict", "--text", TEXTS["en"] * 3, "--model", folder, "-o", stored)
+            assert run_gmam("convert", stored, "--format", format)[1] == out
+
+
+def test_predictions_describe_their_model_and_name_no_path(tiny_folder, tmp_path):
+    folder = copy_with(tiny_folder, tmp_path / "secret", languages=["de"], request_labels=["claim"])
+    scores = {"component_precision": 61, "relation_precision": 40, "relation_recall": 25}
+    record = {"data": {"name": str(folder / "gold.jsonl")}, "scores": {"dev": scores | {"relation_f1": 30}}}
+    (folder / "run.json").write_text(json.dumps(record))
+    miner = gmam.load(folder)
+    model = miner(TEXTS["de"])["predicted_by"]
+    assert (model["languages"], model["request_labels"]) == (["de"], ["claim"])
+    assert model["scores"] == scores | {"data": "gold.jsonl", "split": "dev"}
+    assert "secret" not in json.dumps(model)
+    assert "scores" not in miner(TEXTS["de"], threshold=0.9)["predicted_by"]
