@@ -1,0 +1,34 @@
+"""Tells the words that carry a subject from those of English grammar."""
+
+from gmam.screening.text import split_words
+
+_STEM_LENGTH = 5
+_BEFORE_NOUNS = """
+a an the this these those my our your their his her its more less fewer many much most some any all no every each
+other another such enough several of for in on at by with from about into over under between through against without
+toward towards among across around within like than as need needs want wants
+"""
+_BEFORE_VERBS = """
+to will would can cannot could should shall must may might do does did not never please i we you they he she it who
+which don't doesn't didn't won't can't wouldn't shouldn't dont also really just only let
+"""
+_OTHERS = """
+and or but nor so if because since while when where why how what whom whose whether although though that then there
+here me us them him is are was were be been being am has have had having done doing i'm i've it's that's we're they're
+isn't aren't very too even still already again ever always often now yet up down out off away back after before during
+until upon per via both either neither few lot lots own same one ones two something anything nothing everything
+someone anyone everyone anybody everybody thing things way ways themselves itself ourselves myself however therefore
+thus well yes etc get gets got getting make makes made making go goes going think believe especially actually
+definitely totally simply
+"""
+BEFORE_NOUNS, BEFORE_VERBS = frozenset(_BEFORE_NOUNS.split()), frozenset(_BEFORE_VERBS.split())
+FUNCTION_WORDS = BEFORE_NOUNS | BEFORE_VERBS | frozenset(_OTHERS.split())
+
+
+def _stem(word: str) -> str:
+    """Its first letters, which needs no dictionary: "economy" and "economic" are one."""
+    return word.removesuffix("'s").removesuffix("s")[:_STEM_LENGTH]
+
+
+def stems(text: str) -> list[str]:
+    return [_stem(word) for word in split_words(text) if len(word) > 1 and word not in FUNCTION_WORDS]
