@@ -44,7 +44,7 @@ def rows_to_records(
         place, first = top[start].place, max(tidy_top[start], key=len)[:60]  # type: ignore[union-attr]
         if look is Look.PHRASE:
             raise InputError(f"{place}: {first!r} could be a title, a heading or an answer. {_REMEDY}")
-        if start or end != 1 or look < Look.NAME or len(names) == 1:
+        if start or end != 1 or not is_plainly_header(tidy_top[0]):
             role = "an answer" if end == start else "a heading" + ", as is the next row" * (end > start + 1)
             tell(place, f"{first!r} is read as {role}{', and no row above is read' * bool(start)}. Wrong? {_REMEDY}")
     else:
