@@ -45,7 +45,7 @@ class GraphComponent:
             )
             for index, each in enumerate(document["components"])
         ]
-        graph = {key: document.get(key, []) for key in ("components", "relations", "flags")}
+        graph = {"flags": []} | {key: value for key, value in document.items() if key != "text"}
         doc.spans[self.spans_key] = SpanGroup(doc, name=self.spans_key, attrs=graph, spans=spans)  # type: ignore[arg-type]
         return doc
 
