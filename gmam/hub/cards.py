@@ -11,7 +11,7 @@ from gmam.hub.licenses import license_metadata
 from gmam.hub.records import read_record
 
 _TEMPLATE = Path(__file__).with_name("card.md.jinja")
-_LEAST_TRANSFORMERS = "5.20"  # which brought `SubConfigSpec`
+LEAST_TRANSFORMERS = "5.20"  # which brought `SubConfigSpec`
 _MEASURES = {
     "component_f1": "component F1",
     "relation_f1": "relation F1",
@@ -71,7 +71,7 @@ def write_card(
         location=location,
         revision=revision,
         onnx=onnx,
-        least_transformers=_LEAST_TRANSFORMERS,
+        least_transformers=LEAST_TRANSFORMERS,
         config=config,
         bases=bases,
         run=run,

@@ -78,7 +78,7 @@ def _recognise(folder: Path) -> list[Path]:
 
 def _mark(path: Path) -> str | bool:
     """What stays the same while a file is ours. Weights and settings may be tuned, and are still the model."""
-    if path.suffix in (".md", ".py"):
+    if path.suffix in (".md", ".py") or path.name == "requirements.txt":
         return hashlib.sha256(path.read_bytes()).hexdigest()
     return path.name != "config.json" or holds_model(path.parent)
 

@@ -10,6 +10,7 @@ from datasets_scripts.hub import open_repository
 from gmam.hub.cards import write_card
 from gmam.hub.contents import LIST_FILE, write_list
 from gmam.hub.disk import writing_to
+from gmam.hub.endpoints import write_handler
 from gmam.hub.folders import open_config, open_model
 from gmam.hub.records import read_record, read_settings, write_record
 from gmam.hub.starters import find_model
@@ -54,6 +55,8 @@ def export(
                     write_record(draft, record)
                 save = _save_for_onnx if onnx else save_standalone
                 save(*opened, draft, push_to_hub or draft.name, revision)
+                if not onnx:  # which has no code for a handler to run
+                    write_handler(draft)
                 write_list(draft)
         if push_to_hub is None:
             return str(folder)

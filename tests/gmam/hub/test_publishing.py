@@ -19,7 +19,8 @@ def test_a_published_model_loads_by_name_without_this_package(hub, tiny_folder, 
     assert (status, out.strip()) == (0, f"{hub.url}/team/model")
     repository = hub.repositories["team/model"]
     assert repository.private
-    assert {name.rsplit(".")[-1] for name in repository.files} == {"json", "md", "py", "safetensors"}
+    assert {name.rsplit(".")[-1] for name in repository.files} == {"json", "md", "py", "safetensors", "txt"}
+    assert repository.files["requirements.txt"].startswith(b"transformers>=5.")
 
     example = repository.files["README.md"].decode().split("```python")[1].split("```")[0]
     code = f"""{example}
@@ -30,12 +31,21 @@ processor = AutoProcessor.from_pretrained("team/model", trust_remote_code=True)
 graph = model.predict(**processor({TEXT!r}))[0]
 miner.save_pretrained("again")
 again = pipeline("argument-mining", model="again", trust_remote_code=True)
-print(json.dumps([miner({TEXT!r}), again({TEXT!r}), [span.score for span in graph.spans]]))
+from huggingface_hub import snapshot_download
+sys.path.insert(0, folder := snapshot_download("team/model"))  # as Inference Endpoints do
+from handler import EndpointHandler
+handle = EndpointHandler(folder)
+answers = handle({{"inputs": {TEXT!r}}}), *handle({{"inputs": [{TEXT!r}], "parameters": {{"threshold": 1}}}})
+print(json.dumps([miner({TEXT!r}), again({TEXT!r}), [span.score for span in graph.spans], *answers]))
 """
-    remote, again, scores = run_without_package(code, tmp_path, HF_ENDPOINT=hub.url, HF_HOME=str(tmp_path / "home"))
+    remote, again, scores, served, strict = run_without_package(
+        code, tmp_path, HF_ENDPOINT=hub.url, HF_HOME=str(tmp_path / "home")
+    )
     expected = gmam.load(tiny_folder)(TEXT)
     assert_same_graph(remote, expected)
     assert_same_graph(again, expected)
+    assert_same_graph(served, expected)
+    assert_same_graph(strict, expected | {"relations": []})
     assert scores and scores == pytest.approx([part["score"] for part in expected["components"]], abs=1e-3)
 
 

@@ -72,6 +72,7 @@ def test_an_earlier_model_goes_and_the_users_files_stay(short_run, origin, tmp_p
     else:
         shutil.copytree(SAVED / origin, folder, ignore=shutil.ignore_patterns("expected.json"))
     own = {"notes.md", "serve.py", "model-old.safetensors", "checkpoint-best/trainer_state.json", "adapter/notes.txt"}
+    own |= {"handler.py", "requirements.txt"}  # in an export, these are edits
     put(folder, *own)
     gmam.train(**short_run, overwrite=True)
     gmam.train(**short_run | {"output_dir": tmp_path / "fresh"})
