@@ -4,9 +4,12 @@ import argparse
 from typing import Any
 
 from gmam.hub.starters import DEFAULT_STARTER, starter_names
+from gmam.prediction.predictor import PRECISIONS
 
 
-def add_model_arguments(parser: argparse.ArgumentParser) -> None:
+def add_model_arguments(
+    parser: argparse.ArgumentParser, device_help: str = "such as cpu or cuda:1 (default: the GPU if there is one)"
+) -> None:
     model = parser.add_argument_group("the model")
     model.add_argument(
         "--model",
@@ -17,7 +20,7 @@ def add_model_arguments(parser: argparse.ArgumentParser) -> None:
     model.add_argument("--given-spans", action="store_true", help="type and link the input's own components")
     model.add_argument("--any-language", action="store_true", help="don't flag languages that the model doesn't know")
     model.add_argument("--num-beams", type=int, metavar="N", help="the beam width of a model that generates")
-    model.add_argument("--precision", choices=["float32", "bfloat16", "int8", "fast"], default="float32")
+    model.add_argument("--precision", choices=PRECISIONS, default="float32")
     model.add_argument(
         "--fast",
         action="store_const",
@@ -25,7 +28,7 @@ def add_model_arguments(parser: argparse.ArgumentParser) -> None:
         dest="precision",
         help="the fastest precision, a little less exact",
     )
-    model.add_argument("--device", help="such as cpu or cuda:1 (default: the GPU if there is one)")
+    model.add_argument("--device", help=device_help)
 
 
 def model_options(arguments: argparse.Namespace) -> dict[str, Any]:

@@ -21,15 +21,15 @@ from gmam.cli.inputs import (
     read_options,
     write_output,
 )
+from gmam.cli.models import add_model_arguments, model_options
 from gmam.cli.quiet import quiet_libraries
 from gmam.cli.reading_once import read_once
 from gmam.guard import guard_model
 from gmam.hub.records import read_settings
-from gmam.hub.starters import DEFAULT_STARTER, find_model, starter_names
+from gmam.hub.starters import find_model
 from gmam.prediction.attachments import add_attachments
 from gmam.prediction.job import load_for_this_process, run_journaled, usable_spans, write_predictions
 from gmam.prediction.journal import Journal, digest_model, lock_output
-from gmam.prediction.predictor import PRECISIONS
 from gmam.prediction.spool import Spool
 from gmam.prediction.stream import is_main_process, predict_arrivals, predict_documents, process_count
 from gmam.screening.failures import OnError, keep_failures
@@ -51,25 +51,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--attachments", type=Path, metavar="DIR", help="files to read too, named by their row's id")
     parser.add_argument("--resume", action="store_true", help="go on with a stopped run that wrote to the same -o")
     parser.add_argument("--strict", action="store_true", help="stop at a bad row, where the default is to flag it")
-    model = parser.add_argument_group("the model")
-    model.add_argument(
-        "--model",
-        metavar="NAME_OR_DIR",
-        help=f"a starter ({', '.join(starter_names())}), a folder or a Hub repository (default: {DEFAULT_STARTER})",
-    )
-    model.add_argument("--threshold", type=float, metavar="P", help="drop links that score below P, from 0 to 1")
-    model.add_argument("--given-spans", action="store_true", help="type and link the input's own components")
-    model.add_argument("--any-language", action="store_true", help="don't flag languages that the model doesn't know")
-    model.add_argument("--num-beams", type=int, metavar="N", help="the beam width of a model that generates")
-    model.add_argument("--precision", choices=PRECISIONS, default="float32")
-    model.add_argument(
-        "--fast",
-        action="store_const",
-        const="fast",
-        dest="precision",
-        help="the fastest precision, a little less exact",
-    )
-    model.add_argument("--device", help="such as cpu or cuda:1 (default: the GPU if there is one)")
+    add_model_arguments(parser)
     add_input_arguments(parser)
     add_output_arguments(parser)
 
@@ -90,10 +72,7 @@ def run(arguments: argparse.Namespace) -> int:
 
 def _predict(arguments: argparse.Namespace, inputs: list[str], folder: Path, can_resume: bool) -> int:
     """Returns the number of failures."""
-    options = {
-        name: getattr(arguments, name)
-        for name in ("threshold", "given_spans", "num_beams", "precision", "any_language")
-    }
+    options = model_options(arguments)
     failures = 0
 
     def on_error(error: InputError) -> None:

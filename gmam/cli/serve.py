@@ -7,6 +7,7 @@ from datasets_scripts.extras import require
 from gmam.cli.models import add_model_arguments, model_options, positive
 from gmam.cli.quiet import quiet_libraries
 from gmam.hub.starters import find_model
+from gmam.prediction.predictor import load
 from gmam.serving.listening import listen, make_server, url_of
 
 logger = logging.getLogger(__name__)
@@ -39,7 +40,6 @@ def run(arguments: argparse.Namespace) -> None:
     folder = find_model(arguments.model)
     with listen(arguments.host, arguments.port) as listener:  # first, so that a taken port shows without a wait
         quiet_libraries(folder)
-        from gmam.prediction.predictor import load
         from gmam.serving.app import make_app
 
         predictor = load(folder, device=arguments.device, **model_options(arguments))
