@@ -123,6 +123,11 @@ def walk_folder(root: Path) -> Iterator[tuple[PurePosixPath, Opener]]:
                 yield PurePosixPath(path.relative_to(root).as_posix()), _opener(path)
 
 
+def list_folder(root: Path) -> list[PurePosixPath]:
+    """The names of the files to read, in order."""
+    return sorted((name for name, _ in walk_folder(root) if _is_content(name)), key=lambda n: _natural_order(str(n)))
+
+
 def _pipe(
     pipe: IO[bytes], place: str, name: str, can_stream: Callable[[Source], bool]
 ) -> Iterator[Source | InputError]:

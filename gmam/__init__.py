@@ -11,6 +11,7 @@ __version__ = "0.1.0"
 _MODELS = "gmam.hub.registry"  # importing it also registers the Auto classes
 _HOMES = {
     "load": "gmam.prediction.predictor",
+    "BatchPredictor": "gmam.cluster.batches",
     "Roles": "datasets_scripts.roles",
     "train": "gmam.training.run",
     "export": "gmam.hub.export",

@@ -3,15 +3,20 @@
 import os
 import re
 import shlex
+import subprocess
+from contextlib import ExitStack
 from pathlib import Path
+from types import SimpleNamespace
 
 import huggingface_hub.constants
 import pytest
 
 import gmam
+from gmam.cluster.connection import connect
 from gmam.hub.registry import MODELS
+from gmam.serving.listening import listen, make_server, url_of
 from gmam.training import arguments
-from tests import stand_in_hub, tiny
+from tests import serving, stand_in_hub, tiny
 
 ROOT = Path(__file__).parents[1]
 BLOCK = re.compile(r"```(sh|python)\n(.*?)```", re.DOTALL)
@@ -44,10 +49,29 @@ def workplace(page, tmp_path, monkeypatch, tiny_bases):
         yield
 
 
+@pytest.fixture
+def page_text(page, workplace, monkeypatch):
+    """`gmam serve` goes on in the background, on a free port, and Ray keeps to loopback."""
+    text = page.read_text()
+    with ExitStack() as stack:
+        if "\ngmam serve" in text:
+            listener = stack.enter_context(listen("127.0.0.1", 0))
+            text = text.replace("http://127.0.0.1:8000", url_of(listener))
+
+            def in_background(app):
+                return SimpleNamespace(run=lambda _: serving.start(make_server(app), listener, stack))
+
+            monkeypatch.setattr("gmam.cli.serve.listen", lambda host, port: listener.dup())
+            monkeypatch.setattr("gmam.cli.serve.make_server", in_background)
+        if "\nimport ray" in text:
+            stack.enter_context(connect(None, cpus=os.cpu_count() + 2))
+        yield text
+
+
 @pytest.mark.parametrize("page", [page for page in PAGES if BLOCK.search(page.read_text())], ids=lambda page: page.name)
-def test_examples_run(page, workplace, run_gmam):
+def test_examples_run(page, page_text, run_gmam):
     namespace, ran = {}, 0
-    for language, code in BLOCK.findall(page.read_text()):
+    for language, code in BLOCK.findall(page_text):
         if re.search("--corpus|load_(cdcp|general)", code) and "GMAM_CORPORA" not in os.environ:
             pytest.skip("GMAM_CORPORA is not set")
         if language == "python":
@@ -58,6 +82,8 @@ def test_examples_run(page, workplace, run_gmam):
                 status, _, errors = run_gmam(*words[1:])
                 assert status == 0, (words, errors)
                 ran += 1
+            elif words[:1] == ["curl"]:
+                subprocess.run([*words, "--fail", "--noproxy", "*"], check=True)
     assert ran
 
 

@@ -33,15 +33,15 @@ def _records(source: Source) -> Iterator[Record]:
     with source.open() as stream, reading_as("Parquet", source.place):
         rows = (row for batch in ParquetFile(stream).iter_batches(_BATCH_SIZE) for row in batch.to_pylist())
         for number, row in enumerate(rows, 1):
-            yield Record(_plain(row), f"{source.place}, row {number}", number)
+            yield Record(plain(row), f"{source.place}, row {number}", number)
 
 
-def _plain(value: Any) -> Any:
+def plain(value: Any) -> Any:
     """Dates, decimals and NaN as JSON can hold them."""
     if isinstance(value, dict):
-        return {key: _plain(item) for key, item in value.items()}
+        return {key: plain(item) for key, item in value.items()}
     if isinstance(value, list | tuple):
-        return [_plain(item) for item in value]
+        return [plain(item) for item in value]
     if isinstance(value, float):
         return value if math.isfinite(value) else None
     return value if isinstance(value, str | int | None) else str(value)

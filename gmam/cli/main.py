@@ -22,6 +22,7 @@ COMMANDS = {
     "train": "train a model from a recipe or from your own annotations",
     "export": "write a standalone model folder, or publish one on the Hub",
     "serve": "answer requests over HTTP, with a page to try the model on",
+    "ray": "predict a folder of rows on Ray, on this machine or a cluster",
 }
 
 

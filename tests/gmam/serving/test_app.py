@@ -9,9 +9,11 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from http.client import HTTPConnection
+from pathlib import Path
 
 import pytest
 
+import gmam
 from tests import tiny
 from tests.checks import assert_same_graph
 
@@ -185,14 +187,14 @@ def test_a_crash_costs_one_request_and_logs_no_text(serve, predictor, monkeypatc
     assert ask(url, {"inputs": TEXT})[0] == 200
 
 
-@one_kind
-def test_the_command_serves_on_loopback_and_logs_only_its_address(tiny_folder, predictor):
-    command = [sys.executable, "-m", "gmam", "serve", "--model", tiny_folder, "--port", "0", "--threshold", "1"]
+def test_the_command_serves_on_loopback_and_logs_only_its_address():
+    predictor = gmam.load(folder := Path(__file__).parents[1] / "hub/saved/onnx-1/biaffine")
+    command = [sys.executable, "-m", "gmam", "serve", "--model", folder, "--port", "0", "--threshold", "1"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True) as server:
         try:
             url = re.fullmatch(r"Serving on (http://127\.0\.0\.1:\d+)\. .*\n", server.stdout.readline())[1]
             assert ask(url, {"inputs": TEXT}, "/predict?text=ferry") == (200, predictor(TEXT, threshold=1))
-            assert ask(url, {"inputs": TEXT, "parameters": {"threshold": 0}})[1]["relations"]
+            assert ask(url, {"inputs": TEXT, "parameters": {"threshold": 0}})[1] == predictor(TEXT, threshold=0)
             assert ask(url, TEXT)[0] == 400
         finally:
             server.send_signal(signal.SIGTERM)
