@@ -2,9 +2,10 @@
 
 import copy
 import os
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Mapping
 from functools import partial
 from pathlib import Path
+from types import MappingProxyType
 from typing import Any
 
 from datasets_scripts.roles import Roles
@@ -23,7 +24,7 @@ class Predictor(Miner):
     """Adds the flags that remote code lacks the libraries for. A subclass runs the network, on torch or on ONNX."""
 
     any_language: bool = False
-    description: dict[str, Any]
+    description: Mapping[str, Any] = MappingProxyType({})  # until it is loaded: int8 already predicts, to calibrate
     load_again: Callable[[], "Predictor"]
 
     @property
@@ -36,7 +37,7 @@ class Predictor(Miner):
 
     def postprocess(self, scored: Encoded, threshold: float | None = None) -> Document:
         document = flag(super().postprocess(scored, threshold), None if self.any_language else self.languages)
-        model = copy.deepcopy(self.description)
+        model = copy.deepcopy(dict(self.description))
         if scored.given_spans or threshold is not None or self._postprocess_params:  # not what was measured
             model.pop("scores", None)
         return document | {"predicted_by": model}
