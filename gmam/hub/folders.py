@@ -9,6 +9,7 @@ from typing import Any
 import torch
 from safetensors import SafetensorError
 from safetensors.torch import load_file, save_file
+from torch import nn
 from transformers import AutoConfig, AutoModel, AutoTokenizer, GenerationConfig, PreTrainedConfig
 from transformers.utils.logging import get_verbosity, set_verbosity
 
@@ -68,15 +69,30 @@ def base_of(config: Any) -> str:
     return at_revision(config.base_model, config.base_revision)
 
 
-def open_base(name: str, text_config: PreTrainedConfig) -> tuple[Any, ArgumentMiningModel | None]:
-    """The pretrained backbone that `name` holds, and the whole model if it is one of ours."""
+def open_base(name: str, text_config: PreTrainedConfig, model_class: Any) -> tuple[Any, ArgumentMiningModel | None]:
+    """The pretrained backbone that `name` holds for a `model_class`, and the whole model if it is one of ours."""
     folder = find_base(name)
     if not isinstance(open_config(folder), ArgumentMiningConfig):
         return _open_pretrained(folder, text_config), None
     earlier, _ = open_model(folder)
     if not hasattr(earlier, "backbone"):
         raise InputError(f"{name} is an ensemble, which can't be trained further.")
-    return earlier.backbone, earlier
+    if model_class.can_generate() and not earlier.can_generate() and text_config.is_encoder_decoder:
+        backbone = open_base(base_of(earlier.config), text_config, model_class)[0]  # for the decoder that it dropped
+        _copy_layers(earlier.backbone, backbone.get_encoder(), name)
+    elif text_config.to_diff_dict() != earlier.backbone.config.to_diff_dict():
+        backbone = type(earlier.backbone)(text_config)
+        _copy_layers(earlier.backbone, backbone, name)
+    else:
+        backbone = earlier.backbone
+    return backbone, earlier
+
+
+def _copy_layers(source: nn.Module, target: nn.Module, name: str) -> None:
+    """A target with fewer layers gets the lower ones."""
+    missing = target.load_state_dict(source.state_dict(), strict=False).missing_keys
+    if lacking := [key for key in missing if not key.startswith("pooler.")]:
+        raise InputError(f"text_config asks for more than {name} has, such as {min(lacking)}.")
 
 
 def save_settings(model: Any, folder: Path) -> None:
@@ -122,7 +138,7 @@ def _merge_adapter(folder: Path, config: Any) -> Any:
     if not (folder / ADAPTER_WEIGHTS).is_file():  # peft would fall back to a pickle
         raise InputError(f"{folder} has no {ADAPTER_WEIGHTS}.")
     model_class = next(model for model in MODELS.values() if model.config_class is type(config))
-    model = model_class(config, open_base(base_of(config), config.text_config)[0])
+    model = model_class(config, open_base(base_of(config), config.text_config, model_class)[0])
     if model.can_generate():
         model.generation_config = GenerationConfig.from_pretrained(folder)
     merged = PeftModel.from_pretrained(model, folder, torch_device="cpu").merge_and_unload()

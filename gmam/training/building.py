@@ -103,7 +103,7 @@ def build_model(recipe: Recipe, processor: ArgumentMiningProcessor, documents: S
     if recipe.lora_rank:
         text_config.update({name: 0.0 for name in _DROPOUTS_OFF_UNDER_LORA if hasattr(text_config, name)})
     text_config.update(changes)
-    backbone, earlier = open_base(name, text_config)
+    backbone, earlier = open_base(name, text_config, model_class)
     settings |= describe_meaning(recipe, processor, documents, earlier.config.to_dict() if earlier else {})
     try:
         config = model_class.config_class(

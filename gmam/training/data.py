@@ -23,6 +23,7 @@ class Splits(NamedTuple):
     name: str
     train: list[Document]
     dev: list[Document]
+    taught: int = 0  # how many of train a teacher labelled
 
 
 def load_splits(recipe: Recipe, train_data: Data | None = None, eval_data: Data | None = None) -> Splits:

@@ -9,7 +9,7 @@ from gmam.training.data import Splits
 from gmam.training.recipe import Recipe
 
 # Left out when unset, so that a run begun before they existed still resumes.
-_LATER_SETTINGS = ("members", "slips", "license_name", "request_labels", "objection_labels", "languages")
+_LATER_SETTINGS = ("members", "slips", "license_name", "request_labels", "objection_labels", "languages", "teacher")
 # What a recipe must now state, and once could leave out.
 _DEFAULTS_VERSION, _EARLIER_DEFAULTS = 2, [("target_competition", True)]
 # These may change between a run and its resume, as on another machine.
@@ -21,6 +21,7 @@ _PUBLISHING = ("corpus", "license", "license_name", "push_to_hub")
 class Identity:
     def __init__(self, recipe: Recipe, splits: Splits, processes: int) -> None:
         settings = dataclasses.asdict(recipe) | {"train_data": None, "eval_data": None}
+        del settings["unlabelled_data"]  # its texts are in the digest
         for name in _LATER_SETTINGS:
             if not settings[name]:
                 del settings[name]

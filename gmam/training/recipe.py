@@ -39,6 +39,8 @@ class Recipe:
     corpus: str | None = None
     train_data: str | None = None
     eval_data: str | None = None
+    teacher: str | None = None
+    unlabelled_data: str | None = None
     input_format: str | None = None
     encoding: str | None = None
     max_train_documents: int | None = None

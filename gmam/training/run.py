@@ -24,6 +24,7 @@ from gmam.processes import leave_group_at_exit, on_writer
 from gmam.training.arguments import fit_schedule, make_arguments
 from gmam.training.building import build_model, build_processor, choose_trainable, design_of
 from gmam.training.data import Data, Splits, load_splits
+from gmam.training.distilling import add_taught_texts
 from gmam.training.ensembles import plan_members
 from gmam.training.finishing import check_publishing, describe_recipe, publish, save_final_model
 from gmam.training.frozen_layers import cache_frozen_layers
@@ -64,7 +65,8 @@ def train(
         leave_group_at_exit()
     folder = Path(plan.training["output_dir"])
     with _own_random_state(), lock_folder(folder) if is_main_process() else nullcontext():
-        run = partial(_run, splits=load_splits(plan, train_data, eval_data), overwrite=overwrite)
+        splits = add_taught_texts(load_splits(plan, train_data, eval_data), plan)
+        run = partial(_run, splits=splits, overwrite=overwrite)
         folder, record = search(plan, partial(run, reuse=True)) if plan.search else (folder, run(plan))
         if record and plan.training.get("push_to_hub"):  # only the process that writes has a record
             publish(folder, plan, commit_message)
@@ -133,6 +135,7 @@ def _run(plan: Recipe, splits: Splits, overwrite: bool, reuse: bool = False) -> 
         return {}
 
     record = trainer.describe_run(splits.name) | {"recipe": describe_recipe(plan)}
+    record["data"] |= {"taught_documents": splits.taught} if splits.taught else {}
     record["seconds"] = None if resume else round(time.monotonic() - started)
     checkpoints = trainer.best_checkpoints()[: plan.checkpoints_used] or [Path(resume)]  # which had no steps left
     record |= {"checkpoints": [path.name for path in checkpoints], "fingerprint": workspace.identity.fingerprint}

@@ -63,7 +63,7 @@ def test_a_base_model_with_missing_weights_is_refused(tmp_path):
     weights = load_file(folder / "model.safetensors")
     save_file({name: value for name, value in weights.items() if ".query." not in name}, folder / "model.safetensors")
     with pytest.raises(gmam.InputError, match=r"lack encoder\.layer\.0\.attention\.self\.query"):
-        open_base(str(folder), open_config(folder))
+        open_base(str(folder), open_config(folder), gmam.BiaffineForArgumentMining)
 
 
 def test_no_network_is_one_line(tmp_path):
