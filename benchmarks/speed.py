@@ -60,7 +60,8 @@ def race(ours: Callable[..., Any], stock: Callable[..., Any], sizes: list[int], 
                 found[size] = way(documents)
             seconds[size] += result.seconds / PASSES
     best = min(sizes, key=seconds.__getitem__)
-    row = {"ours": round(len(documents) / seconds[0], 2), "stock": round(len(documents) / seconds[best], 2)}
+    ours_rate, stock_rate = (round(len(documents) / seconds[size], 2) for size in (0, best))
+    row: dict[str, Any] = {"ours": ours_rate, "stock": stock_rate}
     row |= {"ratio": round(seconds[best] / seconds[0], 2), "stock_batch": best}
     if found[0]:
         row["same"] = f"{sum(found[best][text] == own for text, own in found[0].items())} of {len(found[0])}"

@@ -45,7 +45,7 @@ class GraphComponent:
             )
             for index, each in enumerate(document["components"])
         ]
-        graph = {"flags": []} | {key: value for key, value in document.items() if key != "text"}
+        graph: Document = {"flags": []} | {key: value for key, value in document.items() if key != "text"}
         doc.spans[self.spans_key] = SpanGroup(doc, name=self.spans_key, attrs=graph, spans=spans)  # type: ignore[arg-type]
         return doc
 

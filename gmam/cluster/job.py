@@ -66,7 +66,7 @@ def run_job(inputs: Inputs, options: ReadOptions, rows: int, worker: Worker, poo
     logging.getLogger("ray.data").setLevel(logging.CRITICAL)
     warnings.filterwarnings("ignore", module="ray")  # advice on settings that the user doesn't have
     files = [{"number": number, "name": name} for number, name in enumerate(inputs.names)]
-    dataset = ray.data.from_items(files, override_num_blocks=len(files))
+    dataset: Any = ray.data.from_items(files, override_num_blocks=len(files))
     dataset.context.enable_progress_bars = False
     dataset.context.target_max_block_size = 1  # a block for each part, so that all workers share even one file
     dataset = dataset.flat_map(
