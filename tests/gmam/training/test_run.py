@@ -263,12 +263,16 @@ def test_every_recipe_runs(recipe, tiny_bases, tmp_path):
     plan = make_recipe(recipe)
     kind = plan.model_type or "biaffine"
     small = {"mlp_size": 16} if kind == "gmam" else {"mlp_size": 16, "task_lstm_size": 8}
+    small["text_config"] = {name: 1 for name in plan.config.get("text_config", ()) if name.endswith("layers")}
     documents = [
         tiny.annotate(("Keep it.", "claim"), (" Do.", "premise"), links=[(1, 0, "supports")], id=str(id))
         for id in range(2)
     ]
+    taught = tmp_path / ".taught.jsonl"
+    gmam.write_documents([tiny.annotate(("Mend it.", "claim")) | {"predicted_by": {"languages": ["en"]}}], taught)
     record = gmam.train(
         recipe,
+        **{"unlabelled_data": str(taught)} if plan.teacher else {},
         train_data=documents,
         eval_data=documents[:1],
         base_model=tiny_bases[kind],
@@ -340,7 +344,8 @@ def test_the_research_scripts_run(corpus_file, tiny_bases, tmp_path, capsys):
     assert "| small | 2 seed(s) | component_f1" in capsys.readouterr().out
     for seed, relation_f1 in ((1, 20), (2, 30)):
         scores = {"dev": {"component_f1": 70, "relation_f1": relation_f1}}
-        (tmp_path / f"small-{seed}" / "run.json").write_text(json.dumps({"scores": scores}))
+        record = tmp_path / f"small-{seed}" / "run.json"
+        record.write_text(json.dumps(json.loads(record.read_text()) | {"scores": scores}))
     reproduce.main([*command, "--dev"])
     assert capsys.readouterr().out == "| small | 2 seed(s) | component_f1 70.00 ± 0.00 | relation_f1 25.00 ± 7.07 |\n"
     (tmp_path / "small.yaml").write_text(json.dumps(recipe | {"lora_rank": 4}))

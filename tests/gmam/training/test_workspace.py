@@ -134,10 +134,10 @@ def test_a_run_as_the_first_release_left_it_resumes_and_loses_its_token(short_ru
     train_until_killed(short_run, 2, monkeypatch)
     plan = make_recipe(None, {name: value for name, value in short_run.items() if name != "train_data"})
     recipe = dataclasses.asdict(plan) | {"corpus": "cdcp", "license": "apache-2.0"}
-    del recipe["members"], recipe["slips"], recipe["license_name"]
+    del recipe["members"], recipe["slips"], recipe["license_name"], recipe["teacher"], recipe["unlabelled_data"]
     del recipe["request_labels"], recipe["objection_labels"], recipe["languages"]
     del recipe["training"]["output_dir"], recipe["training"]["bf16"]
-    data = json.dumps(load_splits(plan, short_run["train_data"])[1:], sort_keys=True).encode()
+    data = json.dumps(load_splits(plan, short_run["train_data"])[1:3], sort_keys=True).encode()
     path = short_run["output_dir"] / "unfinished.json"
     path.write_text(json.dumps({"recipe": recipe, "data": hashlib.sha256(data).hexdigest(), "processes": 1}))
     train_until_killed(short_run | {"hub_token": "hf_renewed"}, 2, monkeypatch)
