@@ -44,4 +44,5 @@ class Matcher(nn.Module):
         inputs = inputs.to(self.encoder.device)
         mask = inputs["attention_mask"][..., None]
         mean = (self.encoder(**inputs).last_hidden_state.float() * mask).sum(1) / mask.sum(1)
-        return nn.functional.normalize(mean, dim=-1), self.side_head(mean) / SIDE_WIDTH**0.5
+        sides = self.side_head(mean.to(self.encoder.dtype))
+        return nn.functional.normalize(mean, dim=-1), sides.float() / SIDE_WIDTH**0.5

@@ -1,7 +1,8 @@
-"""The two small models that compare sentences: one finds those that are alike, one checks that they agree."""
+"""The small models that compare sentences: by subject, by point and side, and by what one implies of another."""
 
 import functools
 from collections.abc import Callable, Sequence
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -9,7 +10,8 @@ import torch
 from tqdm import tqdm
 from transformers import AutoModel, AutoModelForSequenceClassification, AutoTokenizer
 
-from gmam.analysis.defaults import EMBEDDING_MODEL, ENTAILMENT_MODEL
+from gmam.analysis.defaults import EMBEDDING_MODEL, ENTAILMENT_MODEL, MATCHER
+from gmam.analysis.matcher import SIDE_WIDTH, Matcher
 from gmam.hardware import is_bfloat16_fast
 from gmam.hub.starters import find_base
 from processing.documents import InputError
@@ -21,17 +23,29 @@ _MAX_TOKENS = 128
 class Meaning:
     """Each model is loaded when it is first needed."""
 
-    def __init__(self, embedding_model: str = EMBEDDING_MODEL, entailment_model: str = ENTAILMENT_MODEL) -> None:
-        self._embedding_model, self._entailment_model = embedding_model, entailment_model
+    def __init__(
+        self,
+        embedding_model: str = EMBEDDING_MODEL,
+        entailment_model: str = ENTAILMENT_MODEL,
+        matcher: str | Path = MATCHER,
+    ) -> None:
+        self._embedding_model, self._entailment_model, self._matcher_folder = embedding_model, entailment_model, matcher
+        self._subjects: dict[str, np.ndarray] = {}
+        self._matches: dict[str, np.ndarray] = {}
 
     def embed(self, texts: Sequence[str]) -> np.ndarray:
-        """Unit vectors, (texts, width)."""
+        """Subjects, as unit vectors: (texts, width)."""
 
-        def pool(output: Any, mask: torch.Tensor) -> torch.Tensor:
-            total = (output.last_hidden_state.float() * mask[..., None]).sum(1)
-            return torch.nn.functional.normalize(total, dim=-1)
+        def embed(batch: list[str]) -> torch.Tensor:
+            output, mask = _call(*self._embedder, batch)
+            return torch.nn.functional.normalize((output.last_hidden_state.float() * mask[..., None]).sum(1), dim=-1)
 
-        return _run(*self._embedder, [(text,) for text in texts], pool, progress="Comparing wordings")
+        return _remembered(self._subjects, texts, embed, "Finding subjects")
+
+    def match(self, texts: Sequence[str]) -> tuple[np.ndarray, np.ndarray]:
+        """The matcher's points and sides."""
+        both = _remembered(self._matches, texts, lambda batch: torch.hstack(self._matcher(batch)), "Comparing wordings")
+        return both[:, :-SIDE_WIDTH], both[:, -SIDE_WIDTH:]
 
     def judge(self, pairs: Sequence[tuple[str, str]]) -> np.ndarray:
         """The probabilities that the first text entails, and contradicts, the second: (pairs, 2)."""
@@ -39,8 +53,19 @@ class Meaning:
         places = {label.lower(): int(place) for place, label in model.config.id2label.items()}
         if not {"entailment", "contradiction"} <= places.keys():
             raise InputError(f"{self._entailment_model} has no labels named entailment and contradiction.")
-        probabilities = _run(tokenizer, model, pairs, lambda output, _: output.logits.float().softmax(-1))
-        return probabilities[:, [places["entailment"], places["contradiction"]]]
+        batches = (zip(*pairs[start : start + _BATCH_SIZE], strict=True) for start in range(0, len(pairs), _BATCH_SIZE))
+        logits = torch.cat([_call(tokenizer, model, *map(list, columns))[0].logits for columns in batches])
+        return logits.float().softmax(-1)[:, [places["entailment"], places["contradiction"]]].cpu().numpy()
+
+    @functools.cached_property
+    def _matcher(self) -> Matcher:
+        try:
+            return _placed(Matcher.load(Path(self._matcher_folder)))
+        except (OSError, ValueError) as error:
+            raise InputError(
+                f"can't load the matcher in {self._matcher_folder}, which groups the requests. Connect to the Hub once, "
+                "for its base model."
+            ) from error
 
     @functools.cached_property
     def _embedder(self) -> tuple[Any, Any]:
@@ -52,35 +77,33 @@ class Meaning:
 
 
 def _load(auto_class: Any, name: str, flag: str) -> tuple[Any, Any]:
-    # Where the hardware has it, bfloat16 more than doubles the speed, and moves a probability by about 0.01.
-    device = "cuda" if torch.cuda.is_available() else "cpu"
-    has_bfloat16 = is_bfloat16_fast(device)
     try:
         folder = find_base(name)
-        model = auto_class.from_pretrained(folder, dtype=torch.bfloat16 if has_bfloat16 else torch.float32)
-        return AutoTokenizer.from_pretrained(folder), model.to(device)
+        return AutoTokenizer.from_pretrained(folder), _placed(auto_class.from_pretrained(folder))
     except (OSError, ValueError) as error:
-        raise InputError(
-            f"can't load {name}, which groups the requests. Connect to the Hub once, or give {flag} a folder."
-        ) from error
+        raise InputError(f"can't load {name}. Connect to the Hub once, or give {flag} a folder.") from error
+
+
+def _placed(model: Any) -> Any:
+    # Where the hardware has it, bfloat16 more than doubles the speed, and moves a probability by about 0.01.
+    device = "cuda" if torch.cuda.is_available() else "cpu"
+    return model.to(device, torch.bfloat16 if is_bfloat16_fast(device) else torch.float32)
 
 
 @torch.inference_mode()
-def _run(
-    tokenizer: Any,
-    model: Any,
-    rows: Sequence[tuple[str, ...]],
-    read: Callable[[Any, torch.Tensor], torch.Tensor],
-    progress: str | None = None,
+def _call(tokenizer: Any, model: Any, *columns: list[str]) -> tuple[Any, torch.Tensor]:
+    inputs = tokenizer(*columns, padding=True, truncation=True, max_length=_MAX_TOKENS, return_tensors="pt")
+    inputs = inputs.to(model.device)
+    return model(**inputs), inputs["attention_mask"]
+
+
+@torch.inference_mode()
+def _remembered(
+    known: dict[str, np.ndarray], texts: Sequence[str], encode: Callable[[list[str]], torch.Tensor], progress: str
 ) -> np.ndarray:
-    """Run rows of like length together, and return the results in the order of `rows`."""
-    order = np.argsort([sum(map(len, row)) for row in rows], kind="stable")
-    results = []
-    starts = range(0, len(rows), _BATCH_SIZE)
-    for start in tqdm(starts, progress, disable=None if progress else True, leave=False, unit="batch", delay=1):
-        columns = zip(*(rows[index] for index in order[start : start + _BATCH_SIZE]), strict=True)
-        inputs = tokenizer(
-            *map(list, columns), padding=True, truncation=True, max_length=_MAX_TOKENS, return_tensors="pt"
-        ).to(model.device)
-        results.append(read(model(**inputs), inputs["attention_mask"]).cpu().numpy())
-    return np.concatenate(results)[np.argsort(order)]
+    """Each text is encoded once, beside others of like length."""
+    new = sorted(dict.fromkeys(text for text in texts if text not in known), key=len)
+    for start in tqdm(range(0, len(new), _BATCH_SIZE), progress, disable=None, leave=False, unit="batch", delay=1):
+        batch = new[start : start + _BATCH_SIZE]
+        known.update(zip(batch, encode(batch).float().cpu().numpy(), strict=True))
+    return np.array([known[text] for text in texts])
