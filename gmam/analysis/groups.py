@@ -82,7 +82,7 @@ class Grouper:
             can_compare = any(each.document in self.comparable or each.document == _ABSENT for each in same)
             (alike if can_compare else apart).append(same)
         weights = [max(self.weigh(each.document for each in same if each.document != _ABSENT), 1) for same in alike]
-        grouping = group_statements([same[0].wording for same in alike], weights, self.meaning)
+        grouping = group_statements([same[0].full_text for same in alike], weights, self.meaning)
         groups = [
             [alike[index][0] for index in group] + [each for index in group for each in alike[index][1:]]
             for group in grouping.groups
@@ -130,7 +130,7 @@ class Grouper:
 
 
 def _words(quotation: Quotation) -> tuple[str, ...]:
-    return tuple(split_words(quotation.wording))
+    return tuple(split_words(quotation.full_text))
 
 
 def _by_words(quotations: Iterable[Quotation]) -> list[list[Quotation]]:

@@ -8,7 +8,6 @@ from typing import Any
 from datasets_scripts.roles import BY_NAME, Roles
 from gmam.analysis.headings import is_heading, is_title
 from gmam.analysis.lead_ins import find_lead_ins
-from gmam.analysis.wording import core_wording
 from gmam.screening.text import one_line, split_words
 from processing.documents import Document
 
@@ -33,11 +32,6 @@ class Quotation:
     def full_text(self) -> str:
         """With the lead-in, as "The council must not:" reverses its items."""
         return f"{self.lead_in} {self.text}" if self.lead_in else self.text
-
-    @property
-    def wording(self) -> str:
-        """What is compared."""
-        return core_wording(f"{self.lead_in.rstrip(': ')} {self.text}" if self.lead_in else self.text)
 
     @property
     def is_tidy(self) -> bool:
