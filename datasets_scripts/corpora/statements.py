@@ -30,11 +30,15 @@ class Debate:
     has_one_question: bool  # then sides compare across points, and not only within each
 
 
-def read_written() -> list[Debate]:
-    """The project's invented sets: demands in one sentence frame, each with its paraphrases and its opposite."""
+def read_written(name: str) -> list[Debate]:
+    """The project's invented demands, each with its paraphrases and its opposite.
+
+    `frames` and `held-out` have several demands on each subject, in one sentence frame. `sides` has one, with
+    many ways to be for and against it.
+    """
     return [
         Debate(
-            f"written-{number}",
+            f"{name}-{number}",
             [
                 Statement(text, frozenset({str(index)}), side)
                 for index, point in enumerate(family["points"])
@@ -43,13 +47,13 @@ def read_written() -> list[Debate]:
             ],
             has_one_question=False,
         )
-        for number, family in enumerate(_read_lines(_OWN_FOLDER / "written.jsonl"))
+        for number, family in enumerate(_read_lines(_OWN_FOLDER / f"{name}.jsonl"))
     ]
 
 
 def read_pool_requests() -> list[Debate]:
     """Real requests from four consultations of the pool, model-labelled, for choosing settings."""
-    labels = _read_lines(_OWN_FOLDER / "dev.jsonl")
+    labels = _read_lines(_OWN_FOLDER / "pool-requests.jsonl")
     files = {_find(f"pool/{label['source']}.jsonl") for label in labels}
     texts = {row["id"]: row["text"] for path in files for row in _read_lines(path)}
     sets = defaultdict(list)

@@ -5,6 +5,7 @@ import random
 import re
 from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import torch
@@ -20,6 +21,7 @@ from gmam.hub.starters import at_revision, find_base, pin_base
 
 BASE_MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 _DEV_SUBJECTS = re.compile(r"uniform|gun|affirmative action|austerity", re.IGNORECASE)  # ArgKP's, kept unseen
+_SEED = 1
 _BATCH_SIZE = 48
 _RUN_SIZE = 16  # statements of like length that pass the encoder together, which spares padding
 _SHARPNESS = 15.0
@@ -28,10 +30,9 @@ _SAME_POINT_COSINE = 0.55
 Batch = list[tuple[Debate, Statement]]
 
 
-def train_matcher(debates: Sequence[Debate], base_model: str = BASE_MODEL, epochs: int = 3, seed: int = 1) -> Matcher:
-    set_seed(seed)
-    matcher = _build(base_model).train()
-    rng = random.Random(seed)
+def train_matcher(matcher: Matcher, debates: Sequence[Debate], epochs: int, side_weight: float) -> None:
+    matcher.train()
+    rng = random.Random(_SEED)
     batches = [batch for _ in range(epochs) for batch in _epoch(debates, rng)]
     optimizer = torch.optim.AdamW([each for each in matcher.parameters() if each.requires_grad], lr=8e-4)
     schedule = get_linear_schedule_with_warmup(optimizer, len(batches) // 20, len(batches))
@@ -41,16 +42,17 @@ def train_matcher(debates: Sequence[Debate], base_model: str = BASE_MODEL, epoch
         runs = [matcher(texts[start : start + _RUN_SIZE]) for start in range(0, len(texts), _RUN_SIZE)]
         points, sides = map(torch.cat, zip(*runs, strict=True))
         point_loss, side_loss = _losses(batch, points, sides)
-        (point_loss + 2 * side_loss).backward()
+        (point_loss + side_weight * side_loss).backward()
         torch.nn.utils.clip_grad_norm_(matcher.parameters(), 1.0)
         optimizer.step()
         schedule.step()
         optimizer.zero_grad()
         bar.set_postfix(point=point_loss.item(), side=side_loss.item(), refresh=False)
-    return matcher.eval()
+    matcher.eval()
 
 
-def _build(base_model: str) -> Matcher:
+def new_matcher(base_model: str = BASE_MODEL) -> Matcher:
+    set_seed(_SEED)
     name, revision = pin_base(base_model)
     folder = find_base(at_revision(name, revision))
     encoder = AutoModel.from_pretrained(folder, hidden_dropout_prob=0.0, attention_probs_dropout_prob=0.0)
@@ -114,15 +116,21 @@ def _thinned(debate: Debate) -> Debate:
     by_point = defaultdict(list)
     for statement in debate.statements:
         by_point[statement.points].append(statement)
-    return Debate(debate.name, [each for alike in by_point.values() for each in alike[:2]], debate.has_one_question)
+    return replace(debate, statements=[each for alike in by_point.values() for each in alike[:2]])
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("output", type=Path)
-    perspectrum = [_thinned(debate) for debate in read_perspectrum() if not _DEV_SUBJECTS.search(debate.name)]
     output = parser.parse_args().output
-    train_matcher([*read_written(), *read_argkp("train"), *perspectrum]).save(output)
+    frames, argkp = read_written("frames"), read_argkp("train")
+    perspectrum = [_thinned(debate) for debate in read_perspectrum() if not _DEV_SUBJECTS.search(debate.name)]
+    matcher = new_matcher()
+    train_matcher(matcher, [*frames, *argkp, *perspectrum], epochs=3, side_weight=2)
+    # Sides are learned more slowly than points. Some of ArgKP stays, or its broad points would be forgotten.
+    reminders = [replace(debate, statements=debate.statements[::5]) for debate in argkp]
+    train_matcher(matcher, [*frames, *read_written("sides"), *reminders], epochs=2, side_weight=4)
+    matcher.save(output)
 
 
 if __name__ == "__main__":
