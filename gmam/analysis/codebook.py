@@ -2,7 +2,6 @@
 
 import logging
 from dataclasses import dataclass
-from functools import partial
 from pathlib import Path, PurePosixPath
 
 from datasets_scripts.notices import Notices
@@ -49,7 +48,7 @@ def _read_rows(path: Path) -> list[Document]:
         raise InputError(f"{path}: there is no such file.")
     if path.suffix.lower() not in _TABLES:
         raise InputError(f"{path}: themes are read from a table. Save them as .csv, .tsv or .xlsx.")
-    source = Source(str(path), PurePosixPath(path.name), partial(path.open, "rb"))
+    source = Source(str(path), PurePosixPath(path.name), lambda: path.open("rb"))
     try:
         results = list(_TABLES[source.suffix].read(source, ReadOptions(text_columns=["name"]), Notices(_UNHEARD)))
     except OSError as error:

@@ -6,13 +6,15 @@ from dataclasses import dataclass
 import numpy as np
 from sklearn.cluster import AgglomerativeClustering, KMeans
 
+from gmam.analysis.matcher import SIDE_WIDTH
 from gmam.analysis.meaning import Meaning
 
-# Chosen with benchmarks/grouping.py. Likeness is the cosine of two points, plus a share of their sides' product.
-_SIDE_SHARE = 0.5
+# What point, subject and side weigh in two statements' likeness. Chosen with benchmarks/grouping.py.
+_SHARES = (0.6, 0.4, 0.25)
 _MIN_LIKENESS = 0.8
+_SHORTNESS_COST = 0.1  # One word in five that differs is another demand; one in twenty is seldom.
+_SHORT, _LONG = 25, 110  # characters
 _MAX_BLOCK = 5000  # statements that are all compared with each other
-_HEAD_CHARACTERS = 60
 
 
 @dataclass
@@ -25,58 +27,66 @@ def group_statements(wordings: Sequence[str], weights: Sequence[int], meaning: M
     """Distinct wordings that make one point, and the groups that take opposite sides. Weights count their writers."""
     if len(wordings) < 2:
         return Grouping([[index] for index in range(len(wordings))], [])
-    points, sides = meaning.match(wordings)
-    vectors = np.hstack([points, _SIDE_SHARE**0.5 * sides])
-    groups = _cluster(vectors)
-    if len(wordings) > _MAX_BLOCK:  # a block's edge may have cut a group in two
-        groups = [np.concatenate([groups[each] for each in twins]) for twins in _cluster(_means(vectors, groups))]
-
-    centres = _means(vectors, groups)
-    mirrored = centres.copy()
-    mirrored[:, points.shape[1] :] *= -1
-    # A long wording often asks for more than the rest do, so a short one near the centre heads the group.
-    plainness = 0.05 * np.log(np.maximum(weights, 1) / np.maximum(list(map(len, wordings)), _HEAD_CHARACTERS) ** 2)
+    rows = _describe(wordings, meaning)
+    groups = _cluster(rows)
+    if len(rows) > _MAX_BLOCK:  # a block's edge may have cut a group in two
+        groups = [np.concatenate([groups[each] for each in twins]) for twins in _cluster(_means(rows, groups))]
+    centres = _means(rows, groups)
+    # A long wording often asks for more than the rest do, so a short, common one near the centre is the head.
+    plainness = 0.05 * np.log(np.array(weights) / np.maximum(list(map(len, wordings)), _LONG / 2) ** 2)
     return Grouping(
         [
-            members[np.argsort(-vectors[members] @ centre - plainness[members], kind="stable")].tolist()
+            members[np.argsort(-rows[members, 1:] @ centre[1:] - plainness[members], kind="stable")].tolist()
             for members, centre in zip(groups, centres, strict=True)
         ],
-        list(_opposed(centres, mirrored)),
+        list(_opposed(centres)),
     )
 
 
-def _cluster(vectors: np.ndarray) -> list[np.ndarray]:
+def _describe(wordings: Sequence[str], meaning: Meaning) -> np.ndarray:
+    """A row for each: what its shortness costs, then its point, its subject and its side."""
+    points, sides = meaning.match(wordings)
+    parts = [share**0.5 * part for share, part in zip(_SHARES, (points, meaning.embed(wordings), sides), strict=True)]
+    cost = _SHORTNESS_COST * np.log(_LONG / np.clip(list(map(len, wordings)), _SHORT, _LONG))
+    return np.column_stack([cost.astype(points.dtype), *parts])
+
+
+def _likeness(first: np.ndarray, second: np.ndarray) -> np.ndarray:
+    """It is linear in each row, so that of two groups' mean rows is the mean over their pairs."""
+    return first[:, 1:] @ second[:, 1:].T - (first[:, :1] + second[:, 0]) / 2
+
+
+def _cluster(rows: np.ndarray) -> list[np.ndarray]:
     """Average linkage: groups join while their members are alike on average."""
+    most = sum(_SHARES)
+    linkage = AgglomerativeClustering(
+        None, metric="precomputed", linkage="average", distance_threshold=most - _MIN_LIKENESS
+    )
     groups = []
-    for block in _blocks(vectors, np.arange(len(vectors))):
-        if len(block) == 1:
-            groups.append(block)
-            continue
-        distances = 1 + _SIDE_SHARE - vectors[block] @ vectors[block].T
-        labels = AgglomerativeClustering(
-            None, metric="precomputed", linkage="average", distance_threshold=1 + _SIDE_SHARE - _MIN_LIKENESS
-        ).fit_predict(distances)
+    for block in _blocks(rows, np.arange(len(rows))):
+        labels = linkage.fit_predict(most - _likeness(rows[block], rows[block])) if len(block) > 1 else np.array([0])
         groups += [block[labels == label] for label in range(labels.max() + 1)]
     return groups
 
 
-def _blocks(vectors: np.ndarray, rows: np.ndarray) -> list[np.ndarray]:
-    if len(rows) <= _MAX_BLOCK:
-        return [rows]
-    is_first = KMeans(2, random_state=0).fit_predict(vectors[rows]) == 0
-    halves = [rows[is_first], rows[~is_first]] if 0 < is_first.sum() < len(rows) else np.array_split(rows, 2)
-    return [block for half in halves for block in _blocks(vectors, half)]
+def _blocks(rows: np.ndarray, block: np.ndarray) -> list[np.ndarray]:
+    if len(block) <= _MAX_BLOCK:
+        return [block]
+    is_first = KMeans(2, random_state=0).fit_predict(rows[block]) == 0
+    halves = [block[is_first], block[~is_first]] if 0 < is_first.sum() < len(block) else np.array_split(block, 2)
+    return [part for half in halves for part in _blocks(rows, half)]
 
 
-def _means(vectors: np.ndarray, groups: Sequence[np.ndarray]) -> np.ndarray:
-    return np.array([vectors[members].mean(axis=0) for members in groups])
+def _means(rows: np.ndarray, groups: Sequence[np.ndarray]) -> np.ndarray:
+    return np.array([rows[members].mean(axis=0) for members in groups])
 
 
-def _opposed(centres: np.ndarray, mirrored: np.ndarray) -> Iterator[tuple[int, int]]:
+def _opposed(centres: np.ndarray) -> Iterator[tuple[int, int]]:
     """Two groups oppose each other if they would be one, had either taken the other side."""
-    for first in range(0, len(centres), 1000):
-        rows = centres[first : first + 1000]
-        likeness = rows @ mirrored.T
-        for row, column in np.argwhere((likeness >= _MIN_LIKENESS) & (likeness > rows @ centres.T)).tolist():
-            if first + row < column:
-                yield first + row, column
+    mirrored = centres.copy()
+    mirrored[:, -SIDE_WIDTH:] *= -1
+    for start in range(0, len(centres), 1000):
+        for row, second in np.argwhere(_likeness(centres[start : start + 1000], mirrored) >= _MIN_LIKENESS).tolist():
+            first = start + row
+            if first < second and centres[first, -SIDE_WIDTH:] @ centres[second, -SIDE_WIDTH:] < 0:
+                yield first, second
