@@ -17,6 +17,7 @@ from transformers import AutoModel, AutoTokenizer, get_linear_schedule_with_warm
 
 from datasets_scripts.corpora.statements import Debate, Statement, read_argkp, read_perspectrum, read_written
 from gmam.analysis.matcher import Matcher
+from gmam.hardware import is_bfloat16_fast
 from gmam.hub.starters import at_revision, find_base, pin_base
 
 BASE_MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
@@ -26,11 +27,12 @@ _BATCH_SIZE = 48
 _RUN_SIZE = 16  # statements of like length that pass the encoder together, which spares padding
 _SHARPNESS = 15.0
 _SAME_POINT_COSINE = 0.55
+_SIDE_WEIGHT = 3  # sides are learned more slowly than points
 
 Batch = list[tuple[Debate, Statement]]
 
 
-def train_matcher(matcher: Matcher, debates: Sequence[Debate], epochs: int, side_weight: float) -> None:
+def train_matcher(matcher: Matcher, debates: Sequence[Debate], epochs: int = 4) -> None:
     matcher.train()
     rng = random.Random(_SEED)
     batches = [batch for _ in range(epochs) for batch in _epoch(debates, rng)]
@@ -39,10 +41,11 @@ def train_matcher(matcher: Matcher, debates: Sequence[Debate], epochs: int, side
     for batch in (bar := tqdm(batches, "Training", mininterval=30)):
         batch.sort(key=lambda item: len(item[1].text))
         texts = [statement.text for _, statement in batch]
-        runs = [matcher(texts[start : start + _RUN_SIZE]) for start in range(0, len(texts), _RUN_SIZE)]
+        with torch.autocast("cpu", enabled=is_bfloat16_fast("cpu")):
+            runs = [matcher(texts[start : start + _RUN_SIZE]) for start in range(0, len(texts), _RUN_SIZE)]
         points, sides = map(torch.cat, zip(*runs, strict=True))
         point_loss, side_loss = _losses(batch, points, sides)
-        (point_loss + side_weight * side_loss).backward()
+        (point_loss + _SIDE_WEIGHT * side_loss).backward()
         torch.nn.utils.clip_grad_norm_(matcher.parameters(), 1.0)
         optimizer.step()
         schedule.step()
@@ -55,7 +58,9 @@ def new_matcher(base_model: str = BASE_MODEL) -> Matcher:
     set_seed(_SEED)
     name, revision = pin_base(base_model)
     folder = find_base(at_revision(name, revision))
-    encoder = AutoModel.from_pretrained(folder, hidden_dropout_prob=0.0, attention_probs_dropout_prob=0.0)
+    dropouts = {"hidden_dropout_prob": 0.0, "attention_probs_dropout_prob": 0.0}
+    # A CPU's fused attention has a slow backward pass in bfloat16.
+    encoder = AutoModel.from_pretrained(folder, attn_implementation="eager", **dropouts)
     layers = encoder.config.num_hidden_layers
     adapter = LoraConfig(
         r=16,
@@ -123,13 +128,9 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("output", type=Path)
     output = parser.parse_args().output
-    frames, argkp = read_written("frames"), read_argkp("train")
     perspectrum = [_thinned(debate) for debate in read_perspectrum() if not _DEV_SUBJECTS.search(debate.name)]
     matcher = new_matcher()
-    train_matcher(matcher, [*frames, *argkp, *perspectrum], epochs=3, side_weight=2)
-    # Sides are learned more slowly than points. Some of ArgKP stays, or its broad points would be forgotten.
-    reminders = [replace(debate, statements=debate.statements[::5]) for debate in argkp]
-    train_matcher(matcher, [*frames, *read_written("sides"), *reminders], epochs=2, side_weight=4)
+    train_matcher(matcher, [*read_written("frames"), *read_written("sides"), *read_argkp("train"), *perspectrum])
     matcher.save(output)
 
 
