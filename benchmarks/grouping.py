@@ -1,15 +1,16 @@
-"""How well requests are grouped, on ArgKP's dev set and on real requests from the pool.
+"""How well requests are grouped, on ArgKP's dev set, real requests from the pool, and invented ones in like frames.
 
 python benchmarks/grouping.py
 """
 
 import argparse
 from collections.abc import Callable, Sequence
+from pathlib import Path
 
 import numpy as np
 from sklearn.cluster import AgglomerativeClustering
 
-from datasets_scripts.corpora.statements import Debate, Statement, read_argkp, read_pool_requests
+from datasets_scripts.corpora.statements import Debate, Statement, read_argkp, read_pool_requests, read_written
 from gmam.analysis.defaults import MATCHER
 from gmam.analysis.grouping import group_statements
 from gmam.analysis.meaning import Meaning
@@ -41,7 +42,7 @@ def row(debates: Sequence[Debate], group: Grouper) -> str:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("--matcher", default=MATCHER, help="another matcher's folder")
+    parser.add_argument("--matcher", type=Path, default=MATCHER, help="another matcher's folder")
     meaning = Meaning(matcher=parser.parse_args().matcher)
 
     def stock(texts: list[str]) -> list[list[int]]:
@@ -54,7 +55,8 @@ def main() -> None:
         return group_statements(texts, [1] * len(texts), meaning).groups
 
     print("| set | method | F1 | precision | recall | opposed pairs, % |\n" + "| --- " * 6 + "|")
-    for name, debates in [("ArgKP dev", read_argkp("dev")), ("pool requests", read_pool_requests())]:
+    sets = {"ArgKP dev": read_argkp("dev"), "pool requests": read_pool_requests(), "frames": read_written("held-out")}
+    for name, debates in sets.items():
         for method, group in [("stock embeddings", stock), ("the matcher", matched)]:
             print(f"| {name} | {method} | {row(debates, group)} |")
 

@@ -5,11 +5,12 @@ from pathlib import Path
 from typing import Any, Self
 
 import torch
-from peft import PeftConfig, PeftModel
+from peft import PeftConfig, PeftModel, get_peft_model_state_dict
 from safetensors.torch import load_file, save_file
 from torch import Tensor, nn
 from transformers import AutoModel, AutoTokenizer
 
+from gmam.hub.folders import ADAPTER_WEIGHTS
 from gmam.hub.starters import at_revision, find_base
 
 SIDE_WIDTH = 8
@@ -25,17 +26,21 @@ class Matcher(nn.Module):
         self.side_head = nn.Sequential(nn.Linear(width, width), nn.GELU(), nn.Linear(width, SIDE_WIDTH), nn.Tanh())
 
     @classmethod
-    def load(cls, folder: Path) -> Self:
+    def load(cls, folder: Path, base: str | None = None) -> Self:
+        """`base` is a copy of the encoder that the adapter names."""
         adapter = PeftConfig.from_pretrained(str(folder))
-        base = find_base(at_revision(str(adapter.base_model_name_or_path), adapter.revision))
-        encoder = PeftModel.from_pretrained(AutoModel.from_pretrained(base), folder).merge_and_unload()
-        matcher = cls(encoder, AutoTokenizer.from_pretrained(base))
+        found = find_base(base or at_revision(str(adapter.base_model_name_or_path), adapter.revision))
+        encoder = PeftModel.from_pretrained(AutoModel.from_pretrained(found), folder).merge_and_unload()
+        matcher = cls(encoder, AutoTokenizer.from_pretrained(found))
         matcher.side_head.load_state_dict(load_file(folder / _HEAD_FILE))
         return matcher.eval()
 
     def save(self, folder: Path) -> None:
-        self.encoder.save_pretrained(folder, save_embedding_layers=False)
-        save_file(self.side_head.state_dict(), folder / _HEAD_FILE)
+        """In float16, for the package's size."""
+        self.encoder.peft_config["default"].save_pretrained(folder)
+        adapter = get_peft_model_state_dict(self.encoder, save_embedding_layers=False)
+        for name, weights in [(ADAPTER_WEIGHTS, adapter), (_HEAD_FILE, self.side_head.state_dict())]:
+            save_file({key: weight.half() for key, weight in weights.items()}, folder / name, {"format": "pt"})
 
     def forward(self, texts: Sequence[str]) -> tuple[Tensor, Tensor]:
         """Points, as unit vectors, and sides, whose product is 1 for sure agreement and -1 for sure opposition."""

@@ -10,7 +10,7 @@ import torch
 from tqdm import tqdm
 from transformers import AutoModel, AutoModelForSequenceClassification, AutoTokenizer
 
-from gmam.analysis.defaults import EMBEDDING_MODEL, ENTAILMENT_MODEL, MATCHER
+from gmam.analysis.defaults import EMBEDDING_MODEL, ENTAILMENT_MODEL, MATCHER, MATCHER_BASE
 from gmam.analysis.matcher import SIDE_WIDTH, Matcher
 from gmam.hardware import is_bfloat16_fast
 from gmam.hub.starters import find_base
@@ -27,9 +27,11 @@ class Meaning:
         self,
         embedding_model: str = EMBEDDING_MODEL,
         entailment_model: str = ENTAILMENT_MODEL,
-        matcher: str | Path = MATCHER,
+        matcher_base: str | None = None,
+        matcher: Path = MATCHER,
     ) -> None:
-        self._embedding_model, self._entailment_model, self._matcher_folder = embedding_model, entailment_model, matcher
+        self._embedding_model, self._entailment_model = embedding_model, entailment_model
+        self._matcher_base, self._matcher_folder = matcher_base, matcher
         self._subjects: dict[str, np.ndarray] = {}
         self._matches: dict[str, np.ndarray] = {}
 
@@ -60,11 +62,10 @@ class Meaning:
     @functools.cached_property
     def _matcher(self) -> Matcher:
         try:
-            return _placed(Matcher.load(Path(self._matcher_folder)))
-        except (OSError, ValueError) as error:
+            return _placed(Matcher.load(self._matcher_folder, self._matcher_base))
+        except (OSError, ValueError, RuntimeError) as error:  # the last for weights of another shape
             raise InputError(
-                f"can't load the matcher in {self._matcher_folder}, which groups the requests. Connect to the Hub once, "
-                "for its base model."
+                f"can't load the matcher. Connect to the Hub once, or give --matcher-base a folder with {MATCHER_BASE}."
             ) from error
 
     @functools.cached_property

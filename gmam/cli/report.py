@@ -8,7 +8,7 @@ from pathlib import Path
 
 from datasets_scripts.extras import require
 from datasets_scripts.files import open_binary_output, open_output
-from gmam.analysis.defaults import EMBEDDING_MODEL, ENTAILMENT_MODEL
+from gmam.analysis.defaults import EMBEDDING_MODEL, ENTAILMENT_MODEL, MATCHER_BASE
 from gmam.cli.inputs import add_input_arguments
 from gmam.cli.quiet import quiet_libraries
 from gmam.cli.roles import add_objection_argument
@@ -58,6 +58,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group("grouping").add_argument
     add("--embedding-model", default=EMBEDDING_MODEL, metavar="NAME_OR_DIR", help="default: %(default)s")
     add("--entailment-model", default=ENTAILMENT_MODEL, metavar="NAME_OR_DIR", help="default: %(default)s")
+    add("--matcher-base", metavar="DIR", help=f"a copy of {MATCHER_BASE}, for a machine with no network")
 
 
 def run(arguments: argparse.Namespace) -> None:
@@ -68,7 +69,8 @@ def run(arguments: argparse.Namespace) -> None:
     for path in destinations.values():
         guard_inputs(path, map(str, arguments.inputs), arguments.attachments, is_report=True)
         guard_themes(path, arguments.themes)
-        for model in filter(None, [arguments.model, arguments.embedding_model, arguments.entailment_model]):
+        models = [arguments.model, arguments.embedding_model, arguments.entailment_model, arguments.matcher_base]
+        for model in filter(None, models):
             guard_model(path, Path(model))
     with ExitStack() as stack:
         # An output that can't be written is refused before the models run.
@@ -96,6 +98,7 @@ def run(arguments: argparse.Namespace) -> None:
             header_row=arguments.header_row,
             embedding_model=arguments.embedding_model,
             entailment_model=arguments.entailment_model,
+            matcher_base=arguments.matcher_base,
         )
         for kind, stream in streams.items():
             report.write(kind, stream)

@@ -13,11 +13,12 @@ from datasets_scripts.formats.jsonl import to_line
 from datasets_scripts.options import ReadOptions
 from datasets_scripts.roles import check_labels
 from gmam.analysis.columns import find_column
-from gmam.analysis.defaults import EMBEDDING_MODEL, ENTAILMENT_MODEL
+from gmam.analysis.defaults import EMBEDDING_MODEL, ENTAILMENT_MODEL, MATCHER_BASE
 from gmam.analysis.headcount import count_people, find_copies_columns
 from gmam.analysis.intake import Intake
 from gmam.analysis.meaning import Meaning
 from gmam.analysis.provenance import Provenance
+from gmam.analysis.submissions import special_status
 from gmam.analysis.summary import Summary
 from gmam.guard import guard_inputs, guard_themes, is_among_inputs
 from gmam.hub.records import read_settings, recorded_scores
@@ -27,13 +28,15 @@ from gmam.report.page import write_page
 from gmam.report.workbook import write_workbook
 from gmam.report.workbook_reading import read_themes
 from gmam.screening.flags import flag
-from gmam.screening.language import ENGLISH
-from processing.documents import InputError
+from gmam.screening.language import ENGLISH, is_foreign
+from processing.documents import Document, InputError
 
 if TYPE_CHECKING:
     from gmam.prediction.predictor import Predictor
 
 logger = logging.getLogger(__name__)
+
+_MIN_FOREIGN_SHARE = 0.05
 
 PathName = str | os.PathLike[str]
 
@@ -106,6 +109,7 @@ def summarize(
     header_row: int | None = None,
     embedding_model: str = EMBEDDING_MODEL,
     entailment_model: str = ENTAILMENT_MODEL,
+    matcher_base: str | None = None,
 ) -> Report:
     """The themes of a body of comments, what people ask for, who asks for the opposite, and why.
 
@@ -139,9 +143,11 @@ def summarize(
     documents = [flag(each, None if any_language else provenance.languages_of(each)) for each in documents]
     check_labels(documents, "component", _listed(request_labels), "--request-label")
     check_labels(documents, "relation", _listed(objection_labels), "--objection-label")
+    if is_multilingual and embedding_model == EMBEDDING_MODEL and _has_much_besides_english(documents):
+        embedding_model = matcher_base or MATCHER_BASE
     summary = Summary(
         documents,
-        Meaning(embedding_model, entailment_model),
+        Meaning(embedding_model, entailment_model, matcher_base),
         copies_columns=copies_columns,
         submitter_column=submitter_column,
         themes=given,
@@ -159,6 +165,13 @@ def _model_behind(intake: Intake, model: Any) -> Mapping[str, Any]:
     if model or (intake.unpredicted and not intake.has_predictions):
         return read_settings(find_model(model)) | {"scores": recorded_scores(model)}
     return {}
+
+
+def _has_much_besides_english(documents: Sequence[Document]) -> bool:
+    """Enough to be worth an encoder that knows many languages, and English a little less well."""
+    texts = [each["text"] for each in documents if special_status(each) is None]
+    sample = texts[:: len(texts) // 2000 + 1]
+    return sum(map(is_foreign, sample)) > _MIN_FOREIGN_SHARE * len(sample)
 
 
 def _listed(names: Sequence[str]) -> list[str]:

@@ -16,11 +16,11 @@ from tqdm import tqdm
 from transformers import AutoModel, AutoTokenizer, get_linear_schedule_with_warmup, set_seed
 
 from datasets_scripts.corpora.statements import Debate, Statement, read_argkp, read_perspectrum, read_written
+from gmam.analysis.defaults import MATCHER_BASE
 from gmam.analysis.matcher import Matcher
 from gmam.hardware import is_bfloat16_fast
 from gmam.hub.starters import at_revision, find_base, pin_base
 
-BASE_MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 _DEV_SUBJECTS = re.compile(r"uniform|gun|affirmative action|austerity", re.IGNORECASE)  # ArgKP's, kept unseen
 _SEED = 1
 _BATCH_SIZE = 48
@@ -54,7 +54,7 @@ def train_matcher(matcher: Matcher, debates: Sequence[Debate], epochs: int = 4) 
     matcher.eval()
 
 
-def new_matcher(base_model: str = BASE_MODEL) -> Matcher:
+def new_matcher(base_model: str = MATCHER_BASE) -> Matcher:
     set_seed(_SEED)
     name, revision = pin_base(base_model)
     folder = find_base(at_revision(name, revision))
@@ -109,7 +109,8 @@ def _losses(batch: Batch, points: Tensor, sides: Tensor) -> tuple[Tensor, Tensor
     agreement = 0.5 + 0.49 * sides @ sides.T  # never quite sure, as some sides are labelled wrongly
     errors = binary_cross_entropy(agreement, same_side.float(), reduction="none")
     comparable = same_point | same_debate & one_question
-    return (ranking + level) / 2, _mean_over(errors, comparable & same_side) + _mean_over(errors, comparable & ~same_side)
+    side_loss = _mean_over(errors, comparable & same_side) + _mean_over(errors, comparable & ~same_side)
+    return (ranking + level) / 2, side_loss
 
 
 def _mean_over(losses: Tensor, pairs: Tensor) -> Tensor:

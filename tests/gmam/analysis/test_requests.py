@@ -2,7 +2,6 @@ import pytest
 
 from datasets_scripts.roles import BY_NAME
 from gmam.analysis.requests import find_requests
-from gmam.analysis.wording import core_wording
 
 LEAD_IN = "We urge the agency to:"
 
@@ -39,7 +38,8 @@ def test_a_lead_in_with_no_items_is_no_request(annotate):
 
 def test_a_negative_lead_in_is_part_of_what_is_compared(annotate):
     document = annotate("The council must not:\n- close the pool", [("The council must not:", "policy")])
-    assert [request.wording for request in find_requests(document, 0, ["policy"])] == ["Do not close the pool."]
+    (request,) = find_requests(document, 0, ["policy"])
+    assert request.full_text == "The council must not: close the pool"
 
 
 @pytest.mark.parametrize(
@@ -114,20 +114,3 @@ def test_a_title_is_the_request_of_a_petition_that_states_no_other(annotate):
 def test_the_starters_labels_without_a_policy_give_no_requests(annotate):
     document = annotate("Bad. It is late.", [("Bad.", "value"), ("It is late.", "fact")], [(1, 0, "reason")])
     assert requests_of(document, BY_NAME.request_labels(["value", "fact"])) == []
-
-
-@pytest.mark.parametrize(
-    ("text", "core"),
-    [
-        ("Also, I think that robocalls should be banned!", "Robocalls should be banned."),
-        ("We strongly urge the agency to keep the bus", "Keep the bus."),
-        ("I urge you not to keep the bus.", "I urge you not to keep the bus."),
-        ("I don't think the bus should stay.", "I don't think the bus should stay."),
-        ("The council shouldn't cut the bus;", "Do not cut the bus."),
-        ("The council should be abolished.", "The council should be abolished."),
-        ("First parties should pay.", "First parties should pay."),
-        ("DIM THE LAMPS", "Dim the lamps."),
-    ],
-)
-def test_openers_are_dropped_and_negations_kept(text, core):
-    assert core_wording(text) == core

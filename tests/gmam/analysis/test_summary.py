@@ -1,9 +1,7 @@
-"""These run the real embedding and entailment models, on invented, model-labelled comments."""
+"""These run the real matcher, embedding and entailment models, on invented, model-labelled comments."""
 
-import numpy as np
 import pytest
 
-from gmam.analysis.grouping import RequestGrouper
 from gmam.analysis.meaning import Meaning
 from gmam.analysis.summary import Summary
 from gmam.report.as_json import summary_json
@@ -48,21 +46,6 @@ def test_like_requests_are_grouped_apart_from_opposites_and_from_their_topic(gro
         ["If nothing else, do not spend money on repairing the footbridge from next spring."],
     ]
     assert groups_of([text for group in groups for text in group]) == set(map(frozenset, groups))
-
-
-def test_a_request_that_gathered_under_two_heads_is_merged():
-    class Entailing:
-        """Two pairs of vectors: each is too far from the other pair's, but the pairs' centres are close."""
-
-        def embed(self, texts):
-            vectors = np.array([[20, 9, 11, 0], [20, 9, -11, 0], [20, -9, 0, 11], [20, -9, 0, -11]])
-            return vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
-
-        def judge(self, pairs):
-            return np.array([[1.0, 0.0]] * len(pairs))
-
-    grouper = RequestGrouper(["Ban calls.", "Bar calls.", "End calls.", "Stop calls."], Entailing(), 100)
-    assert [sorted(group) for group in grouper.group([1] * 4, [True] * 4)] == [[0, 1, 2, 3]]
 
 
 def test_opposites_do_not_meet_under_a_request_that_both_imply(groups_of):
