@@ -4,8 +4,11 @@ python benchmarks/grouping.py
 """
 
 import argparse
+import sys
 from collections.abc import Callable, Sequence
 from pathlib import Path
+
+sys.path.insert(0, str(Path(__file__).parents[1]))
 
 import numpy as np
 from sklearn.cluster import AgglomerativeClustering

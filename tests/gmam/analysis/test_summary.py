@@ -48,6 +48,32 @@ def test_like_requests_are_grouped_apart_from_opposites_and_from_their_topic(gro
     assert groups_of([text for group in groups for text in group]) == set(map(frozenset, groups))
 
 
+def test_two_demands_in_one_frame_each_keep_their_own_paraphrases(groups_of):
+    groups = [
+        [
+            "No one should be forced to give a fingerprint to ride the bus.",
+            "Please don't make passengers scan their fingerprints to get on a bus.",
+            "Riding the bus must never require a fingerprint.",
+        ],
+        [
+            "There should be absolutely no photo card requirement for anyone to ride the bus, ever.",
+            "Please don't make passengers show a photo card to get on a bus.",
+            "Riding the bus must never require a photo card.",
+        ],
+    ]
+    assert groups_of([text for group in groups for text in group]) == set(map(frozenset, groups))
+
+
+def test_opposed_requests_name_each_other_and_no_third(annotate, summarise):
+    texts = ["Build the bypass.", "Do not build the bypass.", "Close the library."]
+    requests = summarise([annotate(text, [(text, "policy")], id=text) for text in texts])["requests"]
+    assert {each["text"]: [requests[other]["text"] for other in each["opposes"]] for each in requests} == {
+        texts[0]: [texts[1]],
+        texts[1]: [texts[0]],
+        texts[2]: [],
+    }
+
+
 def test_opposites_do_not_meet_under_a_request_that_both_imply(groups_of):
     longer, shorter = "Make the library's opening hours longer.", "Make the library's opening hours shorter."
     groups = groups_of([*["Change the library's opening hours."] * 4, longer, shorter])
@@ -190,3 +216,5 @@ def test_a_request_that_only_mentions_others_words_is_kept(annotate, summarise, 
 def test_a_model_that_cannot_be_loaded_is_one_line(tmp_path):
     with pytest.raises(InputError, match="--embedding-model"):
         Meaning(embedding_model=str(tmp_path)).embed(["Keep the bus."])
+    with pytest.raises(InputError, match="--matcher-base"):
+        Meaning(matcher_base=str(tmp_path)).match(["Keep the bus."])
