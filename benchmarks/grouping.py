@@ -55,7 +55,7 @@ def main() -> None:
         return [np.flatnonzero(labels == label).tolist() for label in set(labels)]
 
     def matched(texts: list[str]) -> list[list[int]]:
-        return group_statements(texts, [1] * len(texts), meaning).groups
+        return group_statements(texts, [1] * len(texts), meaning)
 
     print("| set | method | F1 | precision | recall | opposed pairs, % |\n" + "| --- " * 6 + "|")
     sets = {"ArgKP dev": read_argkp("dev"), "pool requests": read_pool_requests(), "frames": read_written("held-out")}

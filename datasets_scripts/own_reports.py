@@ -9,6 +9,7 @@ from typing import IO
 from processing.documents import InputError
 
 MEMORY_SHEET = "gmam memory"  # the hidden sheet of a summary's workbook
+UNTOUCHED = b"as gmam wrote it"  # its archive's comment, which a program that saves it again drops
 
 _START_LENGTH = 32_768
 _SIGNATURE = re.compile(

@@ -2,13 +2,14 @@
 
 import os
 import sys
+import zipfile
 from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 from stat import S_ISREG
 from typing import IO, Any
 
-from datasets_scripts.own_reports import is_own_report
+from datasets_scripts.own_reports import UNTOUCHED, is_own_report
 from datasets_scripts.sources import walk_folder
 from processing.documents import InputError
 
@@ -40,6 +41,10 @@ def guard_inputs(
 def guard_themes(output: Path | None, themes: Path | None) -> None:
     """A corrected workbook is a report, but holds an analyst's work."""
     guard_inputs(output, [str(themes or "")])
+    if output and _identity(output) and zipfile.is_zipfile(output) and _holds_report(output):
+        with zipfile.ZipFile(output) as workbook:
+            if workbook.comment != UNTOUCHED:
+                raise InputError(f"{output} may hold your corrections. Give it as --themes, and -o another name.")
 
 
 def guard_model(output: Path | None, folder: Path) -> None:

@@ -1,7 +1,6 @@
 """Groups statements that make the same point on the same side, and finds the groups that oppose each other."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 
 import numpy as np
 from sklearn.cluster import AgglomerativeClustering, KMeans
@@ -17,16 +16,10 @@ _SHORT, _LONG = 25, 110  # characters
 _MAX_BLOCK = 5000  # statements that are all compared with each other
 
 
-@dataclass
-class Grouping:
-    groups: list[list[int]]  # indices into the wordings, each group's head first
-    opposed: list[tuple[int, int]]  # indices into the groups
-
-
-def group_statements(wordings: Sequence[str], weights: Sequence[int], meaning: Meaning) -> Grouping:
-    """Distinct wordings that make one point, and the groups that take opposite sides. Weights count their writers."""
+def group_statements(wordings: Sequence[str], weights: Sequence[int], meaning: Meaning) -> list[list[int]]:
+    """The places of distinct wordings that make one point, each group's head first. Weights count their writers."""
     if len(wordings) < 2:
-        return Grouping([[index] for index in range(len(wordings))], [])
+        return [[index] for index in range(len(wordings))]
     rows = _describe(wordings, meaning)
     groups = _cluster(rows)
     if len(rows) > _MAX_BLOCK:  # a block's edge may have cut a group in two
@@ -34,13 +27,25 @@ def group_statements(wordings: Sequence[str], weights: Sequence[int], meaning: M
     centres = _means(rows, groups)
     # A long wording often asks for more than the rest do, so a short, common one near the centre is the head.
     plainness = 0.05 * np.log(np.array(weights) / np.maximum(list(map(len, wordings)), _LONG / 2) ** 2)
-    return Grouping(
-        [
-            members[np.argsort(-rows[members, 1:] @ centre[1:] - plainness[members], kind="stable")].tolist()
-            for members, centre in zip(groups, centres, strict=True)
-        ],
-        list(_opposed(centres)),
-    )
+    return [
+        members[np.argsort(-rows[members, 1:] @ centre[1:] - plainness[members], kind="stable")].tolist()
+        for members, centre in zip(groups, centres, strict=True)
+    ]
+
+
+def find_opposed(groups: Sequence[Sequence[str]], meaning: Meaning) -> Iterator[tuple[int, int]]:
+    """Two groups of wordings oppose each other if they would be one, had either taken the other side."""
+    if len(groups) < 2:
+        return
+    rows = _describe([wording for group in groups for wording in group], meaning)
+    centres = _means(rows, np.split(np.arange(len(rows)), np.cumsum(list(map(len, groups[:-1])))))
+    mirrored = centres.copy()
+    mirrored[:, -SIDE_WIDTH:] *= -1
+    for start in range(0, len(centres), 1000):
+        for row, second in np.argwhere(_likeness(centres[start : start + 1000], mirrored) >= _MIN_LIKENESS).tolist():
+            first = start + row
+            if first < second and centres[first, -SIDE_WIDTH:] @ centres[second, -SIDE_WIDTH:] < 0:
+                yield first, second
 
 
 def _describe(wordings: Sequence[str], meaning: Meaning) -> np.ndarray:
@@ -79,14 +84,3 @@ def _blocks(rows: np.ndarray, block: np.ndarray) -> list[np.ndarray]:
 
 def _means(rows: np.ndarray, groups: Sequence[np.ndarray]) -> np.ndarray:
     return np.array([rows[members].mean(axis=0) for members in groups])
-
-
-def _opposed(centres: np.ndarray) -> Iterator[tuple[int, int]]:
-    """Two groups oppose each other if they would be one, had either taken the other side."""
-    mirrored = centres.copy()
-    mirrored[:, -SIDE_WIDTH:] *= -1
-    for start in range(0, len(centres), 1000):
-        for row, second in np.argwhere(_likeness(centres[start : start + 1000], mirrored) >= _MIN_LIKENESS).tolist():
-            first = start + row
-            if first < second and centres[first, -SIDE_WIDTH:] @ centres[second, -SIDE_WIDTH:] < 0:
-                yield first, second

@@ -1,20 +1,18 @@
 """Gathers quotations into groups: requests as the matcher and the analyst say, and the reasons under each."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 
 from sklearn.metrics import pairwise_distances_argmin
 
 from gmam.analysis.corrections import Corrections, fingerprint
-from gmam.analysis.grouping import group_statements
+from gmam.analysis.grouping import find_opposed, group_statements
 from gmam.analysis.meaning import Meaning
 from gmam.analysis.requests import Quotation
 from gmam.screening.text import split_words
 
 _ABSENT = -1  # the document of a quotation that only the analyst's workbook has
-
-Pairs = list[tuple[int, int]]
 
 
 @dataclass(slots=True)
@@ -41,15 +39,23 @@ class Grouper:
     weigh: Callable[[Iterable[int]], int]
     comparable: set[int]
 
-    def group_requests(self, requests: list[Quotation], corrections: Corrections | None) -> tuple[list[Group], Pairs]:
-        """The groups, and the pairs of them that oppose each other."""
+    def group_requests(self, requests: list[Quotation], corrections: Corrections | None) -> list[Group]:
         if corrections is None:
-            matched, opposed = self._match(requests)
-            return [Group(quotations) for quotations in matched], opposed
+            return list(map(Group, self._match(requests)))
         present = {fingerprint(each.full_text) for each in requests}
         absent = [each.text for key, each in corrections.quotations.items() if each and key not in present]
-        matched, opposed = self._match(requests + [Quotation(_ABSENT, 0, 0, text, "", None) for text in absent])
-        return self._correct(matched, opposed, corrections)
+        matched = self._match(requests + [Quotation(_ABSENT, 0, 0, text, "", None) for text in absent])
+        return self._correct(matched, corrections)
+
+    def find_opposed(self, requests: Sequence[Group]) -> list[tuple[int, int]]:
+        """Pairs of places in `requests`."""
+        wordings = {
+            place: [same[0].full_text for same in alike]
+            for place, request in enumerate(requests)
+            if (alike := self._wordings(request.quotations)[0])
+        }
+        places = list(wordings)
+        return [(places[a], places[b]) for a, b in find_opposed(list(wordings.values()), self.meaning)]
 
     def group_reasons(self, requests: Sequence[Group]) -> list[list[Group]]:
         """For each request. All are matched at once, and then parted by request and by side."""
@@ -60,7 +66,7 @@ class Grouper:
             sides += [(place, [each for each in reasons if each.is_objection == side]) for side in (False, True)]
         # One writer's reasons have nobody else's to be counted with.
         shared = [side for _, side in sides if self.weigh(each.document for each in side) > 1]
-        matched, _ = self._match([reason for side in shared for reason in side])
+        matched = self._match([reason for side in shared for reason in side])
         standing = {id(each): (key, rank) for key, group in enumerate(matched) for rank, each in enumerate(group)}
         groups: list[list[Group]] = [[] for _ in requests]
         for place, side in sides:
@@ -73,30 +79,30 @@ class Grouper:
             groups[place] += map(Group, parts.values())
         return groups
 
-    def _match(self, quotations: list[Quotation]) -> tuple[list[list[Quotation]], Pairs]:
-        """In each group, one quotation of every wording comes before any repeat, so a reader sees its range."""
+    def _wordings(self, quotations: list[Quotation]) -> tuple[list[list[Quotation]], list[list[Quotation]]]:
+        """Quotations by their words: those that can be compared, and the others."""
         alike: list[list[Quotation]] = []
         apart: list[list[Quotation]] = []
         # In the texts' order, so that an analyst's corrections don't change how the rest is matched.
         for same in _by_words(sorted(quotations, key=lambda each: (each.document, each.start))):
             can_compare = any(each.document in self.comparable or each.document == _ABSENT for each in same)
             (alike if can_compare else apart).append(same)
-        weights = [max(self.weigh(each.document for each in same if each.document != _ABSENT), 1) for same in alike]
-        grouping = group_statements([same[0].full_text for same in alike], weights, self.meaning)
-        groups = [
-            [alike[index][0] for index in group] + [each for index in group for each in alike[index][1:]]
-            for group in grouping.groups
-        ]
-        return groups + apart, grouping.opposed
+        return alike, apart
 
-    def _correct(
-        self, matched: list[list[Quotation]], opposed: Pairs, corrections: Corrections
-    ) -> tuple[list[Group], Pairs]:
+    def _match(self, quotations: list[Quotation]) -> list[list[Quotation]]:
+        """In each group, one quotation of every wording comes before any repeat, so a reader sees its range."""
+        alike, apart = self._wordings(quotations)
+        weights = [max(self.weigh(each.document for each in same if each.document != _ABSENT), 1) for same in alike]
+        return [
+            [alike[index][0] for index in group] + [each for index in group for each in alike[index][1:]]
+            for group in group_statements([same[0].full_text for same in alike], weights, self.meaning)
+        ] + apart
+
+    def _correct(self, matched: list[list[Quotation]], corrections: Corrections) -> list[Group]:
         """A quotation that the analyst has seen stays where they left it. A new one follows those it matches."""
         groups = [Group([], theme=each.theme, name=each.name, is_settled=True) for each in corrections.requests]
         ranked: list[list[tuple[float, Quotation]]] = [[] for _ in groups]
-        became: dict[int, int] = {}
-        for place, quotations in enumerate(matched):
+        for quotations in matched:
             settled, new = [], []
             for quotation in quotations:
                 key = fingerprint(quotation.full_text)
@@ -106,18 +112,13 @@ class Grouper:
                     settled.append((quotation, decision.request))
                     ranked[decision.request].append((decision.rank, quotation))
             if settled:
-                became[place] = Counter(request for _, request in settled).most_common(1)[0][0]
                 for quotation, request in zip(new, self._follow(new, settled), strict=True):
                     ranked[request].append((float("inf"), quotation))
-            elif new:
-                became[place] = len(groups)
+            elif len(new) == len(quotations):  # or else it matches only what the analyst removed
                 groups.append(Group(new))
         for group, members in zip(groups, ranked, strict=False):
             group.quotations = [each for _, each in sorted(members, key=lambda x: x[0]) if each.document != _ABSENT]
-        kept = {old: new for new, old in enumerate(old for old, group in enumerate(groups) if group.quotations)}
-        became = {place: kept[group] for place, group in became.items() if group in kept}
-        pairs = [(became[a], became[b]) for a, b in opposed if a in became and b in became and became[a] != became[b]]
-        return [groups[old] for old in kept], pairs
+        return [group for group in groups if group.quotations]
 
     def _follow(self, new: list[Quotation], settled: list[tuple[Quotation, int]]) -> list[int]:
         """Where the analyst split what the matcher joins, the nearest subject decides."""

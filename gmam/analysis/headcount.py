@@ -22,7 +22,10 @@ _COUNT = re.compile(
     r"\s*\+?\s*(?:people|signatures?|signatories|signers|names|cop(?:y|ies))?",
     re.IGNORECASE,
 )
-_NOBODY = re.compile(r"(?:(?:name|anon(?:ymous(?:ly)?)?|unknown|withheld|redacted|confidential|private|n a|0)(?: |$))*")
+_NOBODY = re.compile(
+    r"(?:(?:name|anon|unknown|confidential|private|concerned|a|local|citizen|resident|n a|0)(?: |$))*"
+    r"|.*\b(?:anonymous(?:ly)?|withheld|redacted)\b.*"
+)
 
 
 def find_copies_columns(documents: Sequence[Document], named: Sequence[str] = ()) -> list[str]:

@@ -43,7 +43,8 @@ class Intake:
             documents = documents_of(inputs, options)
             files = [InputFile("the input", documents, any(map(holds_graph, documents)))]
         self.documents = [document for file in files for document in file.documents]
-        self._predicted = {each["text"]: each for file in files if file.has_graphs for each in file.documents}
+        bare = {each for each in inputs if isinstance(each, str)} if isinstance(inputs, list) else set()
+        self._predicted = {each["text"]: each for file in files for each in _predictions_in(file, bare)}
         self.has_predictions = bool(self._predicted)
         if attachments:
             self.documents = list(add_attachments(self.documents, attachments))
@@ -72,6 +73,12 @@ class Intake:
                 graph = self._predicted[document["text"]]
                 document.update({key: graph[key] for key in _GRAPH_KEYS if key in graph})
         return self.documents
+
+
+def _predictions_in(file: InputFile, bare_texts: set[str]) -> list[Document]:
+    """A row with no graph is a new text if it came as a string, or if it names no model where others do."""
+    may_be_empty = file.has_graphs and not any("predicted_by" in each for each in file.documents)
+    return [each for each in file.documents if holds_graph(each) or (may_be_empty and each["text"] not in bare_texts)]
 
 
 def _one_path(name: str | os.PathLike[str]) -> Path:

@@ -114,13 +114,10 @@ class Placement:
 
 
 def _debates(requests: Sequence[Group]) -> Iterator[list[Group]]:
-    """The requests that opposition connects, in their order."""
+    """From the largest down, each request with its opponents. Theirs don't follow: a chain drifts in subject."""
     seen: set[int] = set()
-    for first in range(len(requests)):
+    for first, request in enumerate(requests):
         if first not in seen:
-            seen.add(first)
-            debate = [first]
-            for member in debate:
-                debate += [other for other in requests[member].opposes if other not in seen]
-                seen.update(requests[member].opposes)
-            yield [requests[member] for member in sorted(debate)]
+            debate = [first, *(other for other in request.opposes if other not in seen)]
+            seen.update(debate)
+            yield [requests[member] for member in debate]

@@ -132,15 +132,14 @@ class Summary:
     def _group_requests(
         self, quotations: list[Quotation], grouper: Grouper, corrections: Corrections | None
     ) -> list[Group]:
-        groups, opposed = grouper.group_requests(quotations, corrections)
+        groups = grouper.group_requests(quotations, corrections)
         for group, reasons in zip(groups, grouper.group_reasons(groups), strict=True):
             group.reasons = sorted(reasons, key=lambda each: (each.quotations[0].is_objection, self._standing(each)))
-        order = sorted(range(len(groups)), key=lambda number: self._standing(groups[number]))
-        place_of = {number: place for place, number in enumerate(order)}
-        both_ways = {*opposed, *((second, first) for first, second in opposed)}
-        for first, second in sorted(both_ways, key=lambda pair: place_of[pair[1]]):
-            groups[first].opposes.append(place_of[second])
-        return [groups[number] for number in order]
+        groups.sort(key=self._standing)
+        for first, second in grouper.find_opposed(groups):  # in order, so the largest opponent comes first
+            groups[first].opposes.append(second)
+            groups[second].opposes.append(first)
+        return groups
 
     def _standing(self, group: Group) -> tuple[float, ...]:
         """Lowest for the group that goes first."""

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from gmam.analysis.theme_words import BEFORE_NOUNS, BEFORE_VERBS, FUNCTION_WORDS
+from gmam.analysis.theme_words import BEFORE_NOUNS, BEFORE_VERBS, function_words
 
 _TOKEN = re.compile(r"(?:[^\W\d]\.){2,}|\$?\d+(?:[.,]\d+)+|\w+(?:[-'&]\w+)*|\S")
 _SHOUTING = re.compile(r"\b[A-Z]{2,}(?: [A-Z]{2,}){2,}\b")
@@ -26,7 +26,8 @@ class _Use(NamedTuple):
     row: int
     spelling: str
     before: str
-    after: str
+    opens: float  # how surely a noun phrase starts here
+    closes: bool
 
 
 def count_phrases(wordings: Mapping[int, str]) -> list[Phrase]:
@@ -45,10 +46,15 @@ def _find_uses(row: int, wording: str) -> Iterator[_Use]:
         wording.lower() if wording.isupper() else _SHOUTING.sub(lambda run: run[0].lower(), wording)
     )
     lower = [*map(str.lower, tokens), ""]
-    for start in filter(lambda place: _has_subject(lower[place]), range(len(tokens))):
+    grammar = function_words(lower)
+    has_subject = [len(word) > 1 and word not in grammar for word in lower]
+    for start in filter(has_subject.__getitem__, range(len(tokens))):
+        before = lower[start - 1]
+        opens = 0.25 if has_subject[start - 1] else 1 if before in BEFORE_NOUNS else 0.5 * (before not in BEFORE_VERBS)
         for end in range(start + 1, min(start + _MAX_WORDS, len(tokens)) + 1):
-            if _has_subject(lower[end - 1]):
-                yield _Use(row, " ".join(tokens[start:end]), lower[start - 1], lower[end])
+            if has_subject[end - 1]:
+                closes = not has_subject[end] and lower[end] not in _OBJECTS
+                yield _Use(row, " ".join(tokens[start:end]), before, opens, closes)
             elif lower[end - 1] not in _JOINERS:
                 break
 
@@ -61,14 +67,5 @@ def _spelling(uses: list[_Use]) -> str:
 
 
 def _wholeness(uses: list[_Use]) -> float:
-    opens = sum(_opens_noun(use.before) for use in uses)
-    closes = sum(not _has_subject(use.after) and use.after not in _OBJECTS for use in uses)
+    opens, closes = sum(use.opens for use in uses), sum(use.closes for use in uses)
     return (opens + 0.25) * (closes + 0.25) / (len(uses) + 0.5) ** 2
-
-
-def _opens_noun(before: str) -> float:
-    return 1 if before in BEFORE_NOUNS else 0 if before in BEFORE_VERBS else 0.25 if _has_subject(before) else 0.5
-
-
-def _has_subject(word: str) -> bool:
-    return len(word) > 1 and word not in FUNCTION_WORDS

@@ -1,4 +1,4 @@
-"""The words that show where an edit of a form letter is worth a model's look, and a request that has no subject."""
+"""The words that show where an edit of a form letter is worth a model's look."""
 
 import re
 from collections.abc import Iterable
@@ -26,5 +26,5 @@ def stance_words(words: Iterable[str]) -> list[str]:
 
 
 def subject_words(text: str) -> set[str]:
-    """What a text is about. "This should be stopped" has no such word, and means something else in every comment."""
+    """What a text is about. "This should be stopped" has no such word."""
     return {word for word in split_words(text) if not _EMPTY_WORD.fullmatch(word) and not stance_words([word])}

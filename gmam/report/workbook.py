@@ -1,12 +1,13 @@
 """A summary as a workbook, for an analyst to correct and give back."""
 
+import zipfile
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from typing import IO, Any
 
 from datasets_scripts.extras import require
 from datasets_scripts.formats.xlsx import MAX_ROWS, text_cell
-from datasets_scripts.own_reports import MEMORY_SHEET
+from datasets_scripts.own_reports import MEMORY_SHEET, UNTOUCHED
 from gmam.analysis.corrections import cell_text, fingerprint
 from gmam.analysis.summary import Summary
 from gmam.report.workbook_layout import (
@@ -67,7 +68,9 @@ def write_workbook(summary: Summary, stream: IO[bytes]) -> None:
     for sheet, keys in seen.items():
         for start in range(0, len(keys), _FINGERPRINTS_PER_CELL):
             memory.append([sheet.title, " ".join(keys[start : start + _FINGERPRINTS_PER_CELL])])
-    book.save(stream)
+    archive = zipfile.ZipFile(stream, "w", zipfile.ZIP_DEFLATED)
+    archive.comment = UNTOUCHED
+    require("openpyxl.writer.excel", "formats").ExcelWriter(book, archive).save()
 
 
 def _distinct(names: Iterable[str]) -> list[str]:

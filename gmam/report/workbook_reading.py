@@ -122,14 +122,17 @@ def _read_corrections(sheets: Mapping[str, list[Row]], place: str) -> Correction
     themes, requests = (_Names(each, list(_entries(sheets, each, place))) for each in (THEMES, REQUESTS))
     corrections = Corrections([])
     former_themes: dict[str, int | None] = {}
+    quotations = list(_entries(sheets, QUOTATIONS, place))
+    spellings = {name_digest(each.text): each.text for each in quotations}
     for rows in requests.sets:
         head = rows[0]
-        is_named = head.is_renamed or (head.key and head.key.kind == NAMED_REQUEST)
+        is_recased = spellings.get(name_digest(head.text), head.text) != head.text
+        is_named = head.is_renamed or is_recased or (head.key and head.key.kind == NAMED_REQUEST)
         corrections.requests.append(SettledRequest(head.text if is_named else "", _theme_of(rows, themes)))
         former_themes |= {row.key.text: themes.number_of(row.key.parent) for row in rows if row.key}
 
     arrivals = defaultdict(list)
-    for entry in _entries(sheets, QUOTATIONS, place):
+    for entry in quotations:
         words, request = fingerprint(entry.text), requests.parent_of(entry)
         decision = None if request is None else SettledQuotation(entry.text, request, _rank(entry, requests, request))
         earlier = corrections.quotations.setdefault(words, decision)

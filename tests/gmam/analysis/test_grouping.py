@@ -20,9 +20,11 @@ def test_too_many_to_compare_at_once_give_the_same_groups_and_oppositions(monkey
     wordings = [f"{point} {side} {number}" for number in range(12) for point in range(3) for side in "+-"]
 
     def found():
-        result = grouping.group_statements(wordings, [1] * len(wordings), Planted())
-        names = [{wordings[member][:3] for member in group} for group in result.groups]
-        return sorted(map(sorted, names)), sorted(sorted(names[a] | names[b]) for a, b in result.opposed)
+        places = grouping.group_statements(wordings, [1] * len(wordings), Planted())
+        groups = [[wordings[place] for place in group] for group in places]
+        names = [{wording[:3] for wording in group} for group in groups]
+        opposed = grouping.find_opposed(groups, Planted())
+        return sorted(map(sorted, names)), sorted(sorted(names[a] | names[b]) for a, b in opposed)
 
     pairs = [[f"{point} +", f"{point} -"] for point in range(3)]
     assert found() == ([[name] for pair in pairs for name in pair], pairs)

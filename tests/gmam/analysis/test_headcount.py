@@ -1,6 +1,6 @@
 import pytest
 
-from gmam.analysis.headcount import count_people, find_copies_columns
+from gmam.analysis.headcount import count_people, find_copies_columns, submitter_key
 from gmam.screening.text import is_blank
 from processing.documents import InputError
 
@@ -42,3 +42,8 @@ def test_two_columns_that_disagree_are_refused():
 def test_a_placeholder_is_no_answer_but_a_short_answer_is():
     assert all(map(is_blank, ["", "<br/>", "n/a", "N.A.", "[No response]", "No comment.", "NULL", "—", "..."]))
     assert not any(map(is_blank, ["No", "Nothing", "0", "👎", "No comment was ever answered."]))
+
+
+def test_a_cell_that_names_nobody_joins_no_rows():
+    assert not any(map(submitter_key, ["Comment from Anonymous", "A concerned citizen", "[Name withheld]", "anon"]))
+    assert all(map(submitter_key, ["Ann Lee", "Concerned Citizens of Elmwick", "Local 42"]))

@@ -70,3 +70,10 @@ def test_an_empty_graph_among_brat_files_is_not_made_again(tmp_path):
     documents[0]["components"] = [{"start": 0, "end": 4, "label": "policy"}]
     gmam.write_documents(documents, tmp_path / "graphs", "brat")
     assert take(tmp_path) == (3, [])
+
+
+def test_new_texts_beside_predictions_are_predicted():
+    empty, found = {"text": TEXTS[0]}, {"text": TEXTS[1], "components": [{"start": 0, "end": 4, "label": "policy"}]}
+    named = {"predicted_by": {"languages": ["en"]}}
+    for inputs in ([empty, found, TEXTS[2]], [empty | named, found | named, {"text": TEXTS[2]}]):
+        assert [each["text"] for each in Intake(inputs, ReadOptions()).unpredicted] == TEXTS[2:]

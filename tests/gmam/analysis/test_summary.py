@@ -218,3 +218,8 @@ def test_a_model_that_cannot_be_loaded_is_one_line(tmp_path):
         Meaning(embedding_model=str(tmp_path)).embed(["Keep the bus."])
     with pytest.raises(InputError, match="--matcher-base"):
         Meaning(matcher_base=str(tmp_path)).match(["Keep the bus."])
+
+
+def test_a_stray_foreign_request_is_grouped_only_word_for_word(groups_of):
+    texts = ["Die Stadt sollte das Hallenbad erhalten.", "Die Stadt sollte das Hallenbad bitte erhalten."]
+    assert len(groups_of(texts)) == 1 and len(groups_of(texts, compares_only_english=True)) == 2

@@ -3,6 +3,7 @@ import pytest
 
 from gmam.analysis.codebook import CodebookEntry
 from gmam.analysis.theme_passages import find_sentences
+from gmam.analysis.theme_words import stems
 from gmam.analysis.themes import find_themes
 
 SUBJECTS = {
@@ -145,3 +146,8 @@ def test_next_to_nothing_has_no_themes(themes_of, texts):
 )
 def test_sentences(text, sentences):
     assert [wording for *_, wording in find_sentences(text)] == sentences
+
+
+def test_a_word_is_grammar_only_in_its_own_language():
+    assert stems("The right to die at the ER") == ["right", "die", "er"]
+    assert stems("Die Stadt soll den Bus erhalten") == ["stadt", "bu", "erhal"]

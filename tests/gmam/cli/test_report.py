@@ -238,11 +238,14 @@ def test_roles_come_from_the_model_or_from_flags(report, run_gmam, tmp_path):
     assert list(json.loads(scores)["relation_labels"]) == ["against"]
 
 
-def test_a_language_that_the_model_knows_is_analysed_but_not_compared_in_english(report, tmp_path):
+def test_a_language_that_the_model_knows_is_analysed_and_grouped(report, tmp_path):
     keep, close = "Die Stadt sollte das Hallenbad erhalten.", "Die Stadt sollte das Hallenbad nicht erhalten."
     parts = [
         (keep, "Dort lernen viele Kinder aus der ganzen Gegend schwimmen."),
-        (keep, "Meine Mutter geht jeden Morgen hin, weil ihr Rücken schmerzt."),
+        (
+            "Bitte erhalten Sie das Hallenbad der Stadt.",
+            "Meine Mutter geht jeden Morgen hin, weil ihr Rücken schmerzt.",
+        ),
         (close, "Wir brauchen das Geld viel dringender für unsere Schulen."),
         ("Tenete aperta la piscina.", "Molti bambini del quartiere ci imparano a nuotare."),
     ]

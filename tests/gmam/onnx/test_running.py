@@ -34,6 +34,7 @@ def test_the_command_runs_on_the_install_without_torch_and_reports_to_nobody():
     declared = {*setup["options"]["install_requires"].split(), *setup["options.extras_require"]["onnx"].split()}
     listed = set(re.sub("#.*", "", (ROOT / "requirements-onnx.txt").read_text()).split())
     left_out = [re.match(r"[\w-]+", line)[0].replace("-", "_") for line in declared - listed]
+    left_out += ["sklearn", "scipy", "pandas", "pyarrow", "safetensors"]  # as imported, and what the others bring
     assert listed <= declared and {"torch", "transformers"} <= set(left_out)
     code = f"""
 import os, sys

@@ -178,6 +178,27 @@ def test_rows_are_added_and_deleted(analyst):
     assert "b1" in themes(report)["Nurses"] and "Library" not in themes(report)
     assert (requests(report)["Polite pleas"], requests(report)[ROOF]) == ((None, {"b3"}), (None, {"r1"}))
     assert POOL not in requests(report)
+    scrap = next(each for each in report["requests"] if each["text"] == SCRAP)
+    assert {report["requests"][other]["text"] for other in scrap["opposes"]} == {BUS, "Polite pleas"}
+
+
+def test_a_removed_request_does_not_come_back_in_other_words(analyst):
+    analyst.delete("Requests", ROOF)
+    report = analyst.run([*COMMENTS, comment("n1", "Please repair the library roof.")])
+    assert not any({"r1", "n1"} & documents for _, documents in requests(report).values())
+
+
+def test_a_change_of_capitals_is_a_new_name(analyst):
+    analyst.type("Requests", ROOF, "request", ROOF.title())
+    assert requests(analyst.run())[ROOF.title()] == ("Library", {"r1"})
+
+
+def test_a_workbook_that_was_saved_is_not_overwritten(first, analyst):
+    analyst.type("Themes", "Buses", "name", "Transport")
+    analyst.run()
+    with pytest.raises(gmam.InputError, match="your corrections"):
+        first[0].save(analyst.path)
+    assert "Transport" in themes(gmam.summarize(COMMENTS, themes=analyst.path))
 
 
 @pytest.mark.parametrize(

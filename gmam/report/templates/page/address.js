@@ -123,7 +123,7 @@ dialog.oncancel = (event) => {
 dialog.onclick = ({ target }) => (target === dialog || target.matches("button")) && closeSource();
 document.getElementById("print").onclick = () => print();
 history.scrollRestoration = "manual";
-onscrollend = () => history.replaceState({ ...history.state, scroll: scrollY }, "");
+addEventListener("scrollend", () => history.replaceState({ ...history.state, scroll: scrollY }, ""));
 onpopstate = follow;
 // A large page shows its controls before this script runs.
 const search = controls.find((control) => control.type === "search");

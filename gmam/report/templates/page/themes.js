@@ -22,7 +22,7 @@ function themeView(number) {
     tally(`${people(count(senders).people)}, in ${plural(senders.length, "comment")}`, ["search", "group"]),
     breakdown(senders),
     theme !== noTheme && typicalQuotations(passages),
-    section("asked", "What they ask for", requestList(found, 6)),
+    section("asked", theme === noTheme ? "Requests under no theme, whoever makes them" : "What they ask for", requestList(found, 6)),
     senders.length > 0 && section("quotations", "The comments", commentList(passages, 10)),
   ];
 }
