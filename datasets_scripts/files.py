@@ -20,10 +20,10 @@ def is_device_or_pipe(path: Path) -> bool:
 
 
 @contextmanager
-def atomic_path(path: str | Path, *, replace_folder: bool = False) -> Iterator[Path]:
+def atomic_path(path: str | Path) -> Iterator[Path]:
     """Yield a path at which to create a file or a folder, and move that to `path` if the block succeeds.
 
-    A file at `path` is replaced. A folder with anything in it is refused, unless `replace_folder` is set.
+    A file at `path` is replaced. A folder with anything in it is refused.
     A device or a pipe can't be replaced, so it is yielded itself.
     """
     path = Path(path)
@@ -31,7 +31,7 @@ def atomic_path(path: str | Path, *, replace_folder: bool = False) -> Iterator[P
         yield path
         return
     target = Path(os.path.realpath(path))
-    if target.is_dir() and any(target.iterdir()) and not replace_folder:
+    if target.is_dir() and any(target.iterdir()):
         raise InputError(f"{path} is a folder that already holds files. Remove it, or choose another name.")
     staging = None
     try:
@@ -45,9 +45,8 @@ def atomic_path(path: str | Path, *, replace_folder: bool = False) -> Iterator[P
                 raise InputError(f"{path} is an existing {kind}. Choose another name.")
             shutil.copymode(target, draft)
         if target.is_dir():
-            _swap_folder(draft, target)
-        else:
-            draft.replace(target)
+            target.rmdir()  # which fails if it has been filled meanwhile
+        draft.replace(target)
     except OSError as error:
         # Name the user's path, where the error names none or one that they have never seen.
         if error.strerror and (error.filename is None or ".gmam-" in str(error.filename)):
@@ -58,15 +57,6 @@ def atomic_path(path: str | Path, *, replace_folder: bool = False) -> Iterator[P
             shutil.rmtree(staging, ignore_errors=True)
 
 
-def _swap_folder(draft: Path, target: Path) -> None:
-    previous = target.rename(draft.with_name(f"{draft.name}.previous"))
-    try:
-        draft.rename(target)
-    except BaseException:
-        previous.rename(target)
-        raise
-
-
 @contextmanager
 def open_output(path: Path | None) -> Iterator[TextIO]:
     """Open `path` atomically, or standard output if it is None, for UTF-8 text with line ends as written.
@@ -74,9 +64,12 @@ def open_output(path: Path | None) -> Iterator[TextIO]:
     A pipe gets each line as it is written.
     """
     if path is None:
-        with redirect_stdout(for_data(sys.stdout)) as stream:
-            if hasattr(stream, "reconfigure"):
-                stream.reconfigure(encoding="utf-8", errors="replace", newline="", line_buffering=True)
+        with ExitStack() as stack:
+            if hasattr(stdout := sys.stdout, "reconfigure"):
+                callers = {name: getattr(stdout, name) for name in ("encoding", "errors", "line_buffering")}
+                stack.callback(stdout.reconfigure, **callers)
+                stdout.reconfigure(encoding="utf-8", errors="replace", newline="", line_buffering=True)
+            stream = stack.enter_context(redirect_stdout(for_data(stdout)))
             yield stream
             stream.flush()
         return

@@ -13,6 +13,7 @@ UNREADABLE = {
     **dict.fromkeys((".doc", ".rtf", ".odt", ".pages", ".wpd", ".pptx", ".msg"), "Save it as .docx or .txt."),
     **dict.fromkeys((".png", ".jpg", ".jpeg", ".gif", ".tif", ".tiff", ".heic"), "Run it through OCR first."),
     **dict.fromkeys((".gz", ".tgz", ".bz2", ".xz", ".tar", ".7z", ".rar"), "Unpack it first."),
+    **dict.fromkeys((".eml", ".mbox"), "Save the text of an e-mail as .txt, or read it with --input-format text."),
     ".zip": "It is inside another zip: unpack that first.",
     ".xml": "Convert it to CSV or JSON, or read it with --input-format html.",
 }

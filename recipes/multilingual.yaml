@@ -7,6 +7,7 @@ languages: [de, en, es, fr]
 lora_rank: 24
 frozen_share: 0.25
 config:
+  target_competition: false
   text_config: {num_hidden_layers: 8}  # a third less work; the top layers serve masked words most
 processor:
   max_length: 512

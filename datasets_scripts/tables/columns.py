@@ -27,7 +27,7 @@ def guess_text_columns(profile: Profile, context: Collection[str] = ()) -> tuple
         column
         for column in columns
         if column.content is not Content.OTHER
-        and (column.content is not Content.STOCK_SENTENCES or column.filled > 2 * most_answers)
+        and (column.content is not Content.STOCK_SENTENCES or column.filled > 2 * most_answers or _is_letter(column))
     ]
     if not most_answers and (fallback := _last_resort(columns, candidates)):
         return [column.name for column in fallback], []
@@ -44,6 +44,11 @@ def guess_text_columns(profile: Profile, context: Collection[str] = ()) -> tuple
         or (has_comments and _names_reply(column))
     ]
     return [column.name for column in candidates if column.name not in doubtful], doubtful
+
+
+def _is_letter(column: Column) -> bool:
+    """One wording under an open question is a form letter: options would differ."""
+    return len(column.counts) == 1 and names.invites_text(column.name)
 
 
 def _names_reply(column: Column) -> bool:

@@ -27,7 +27,19 @@ _MAX_TITLE_ROWS = 3
 
 def split_rows(lines: Iterable[str], start: str, place: str) -> Iterator[Row | InputError]:
     """`start` is the beginning of `lines`. A stray quote costs its own line at most, never those after it."""
-    csv.field_size_limit(max(csv.field_size_limit(), limits.MAX_LINE_LENGTH))
+    rows = _split_rows(lines, start, place)
+    while True:
+        callers_limit = csv.field_size_limit(limits.MAX_LINE_LENGTH)  # it holds for the whole process
+        try:
+            row = next(rows, None)
+        finally:
+            csv.field_size_limit(callers_limit)
+        if row is None:
+            return
+        yield row
+
+
+def _split_rows(lines: Iterable[str], start: str, place: str) -> Iterator[Row | InputError]:
     separator = _find_separator(start)
     first_rows = _first_rows(start, separator)
     is_spaced = any(row[1:] and row[1].startswith(" ") and row_look(tidy(row)) > Look.DATUM for row in first_rows[:1])

@@ -8,7 +8,7 @@ from huggingface_hub import EvalResult, ModelCardData
 from jinja2 import Environment
 
 from gmam.hub.licenses import license_metadata
-from gmam.hub.records import read_record
+from gmam.hub.records import read_record, without_paths
 
 _TEMPLATE = Path(__file__).with_name("card.md.jinja")
 LEAST_TRANSFORMERS = "5.20"  # which brought `SubConfigSpec`
@@ -50,7 +50,7 @@ def write_card(
     ]
     members = getattr(config, "member_changes", None) or [{}]
     bases = {
-        base: changes.get("base_revision", config.base_revision)
+        without_paths(base): changes.get("base_revision", config.base_revision)
         for changes in members
         if (base := changes.get("base_model", config.base_model))
     }

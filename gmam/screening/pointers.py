@@ -35,7 +35,7 @@ _NAMES = re.compile(
 _SUBJECT = re.compile(rf"(\b{_VERB}\b.*?) (?:on|regarding|concerning|about|re|of|from|to docket)\b(.*)", re.IGNORECASE)
 _SAYS_MORE = re.compile(
     r"\b(?:should|must|ought|need|because|since|but|not(?! hesitate)|never|\w+n't|oppos\w+|support\w*|object|urge"
-    r"|reject|withdraw|ban|stop|keep)\b",
+    r"|reject|withdraw|ban|stop|keep|(?:enclosure|upload)s? (?:of|on|from))\b",
     re.IGNORECASE,
 )
 _CLAUSE = re.compile(r"\b(?:is|are|was|were|that|which|why|how|and (?!the)[a-z]+ed|i|we|it|they)\b", re.IGNORECASE)

@@ -10,6 +10,7 @@ from datasets_scripts.extras import require
 from gmam.hub.records import RUN_FILE
 from gmam.prediction.stream import process_count
 from gmam.training.recipe import Recipe, refuse_unknown
+from gmam.training.workspace import is_unseen
 from processing.documents import InputError
 
 logger = logging.getLogger(__name__)
@@ -26,6 +27,8 @@ def search(recipe: Recipe, run: Callable[[Recipe], dict[str, Any]]) -> tuple[Pat
         raise InputError("A search needs a `space`, and runs in one process.")
     optuna = require("optuna", "research")
     folder, plain = Path(recipe.training["output_dir"]), dataclasses.replace(recipe, search={})
+    if not all(is_unseen(path) or path.match("trial-[0-9]*") for path in folder.glob("*")):
+        raise InputError(f"{folder} holds more than a search's trials. Give --output_dir a new or empty folder.")
     study = optuna.create_study(direction="maximize", sampler=optuna.samplers.TPESampler(seed=0))
     records = []
     for number in range(recipe.search.get("trials", 20)):

@@ -58,7 +58,7 @@ class Workspace:
         """Refuse, before any training, a run that would cost anything but what gmam wrote and may replace."""
         self._check_base()
         own = [*own_files(self.folder), *self._checkpoints()]
-        if not (own or self._unfinished_run()) and not all(map(_is_unseen, self.folder.glob("*"))):
+        if not (own or self._unfinished_run()) and not all(map(is_unseen, self.folder.glob("*"))):
             raise InputError(
                 f"{self.folder} holds files, but no model or run of gmam's to replace. Give --output_dir a new or "
                 "empty folder."
@@ -167,6 +167,6 @@ class Workspace:
         return [path for path in numbered_checkpoints(self.folder) if is_unfinished or holds_model(path)]
 
 
-def _is_unseen(path: Path) -> bool:
+def is_unseen(path: Path) -> bool:
     """What a system or a tool leaves in a folder that its owner calls empty."""
     return path.name == "lost+found" or (path.name.startswith(".") and path.name != _STAGING)

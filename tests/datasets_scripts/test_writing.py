@@ -1,5 +1,7 @@
 import csv
+import io
 import os
+import sys
 import threading
 from pathlib import Path
 
@@ -8,6 +10,7 @@ import pytest
 
 from datasets_scripts.files import atomic_path
 from datasets_scripts.graphs import to_networkx
+from datasets_scripts.reading import read_documents
 from datasets_scripts.writing import WRITERS, choose_format, write_documents
 from processing.documents import InputError, make_document
 
@@ -136,14 +139,24 @@ def test_a_failure_leaves_everything_as_it_was(tmp_path, format):
     assert list(tmp_path.iterdir()) == [kept] and kept.read_text() == "earlier"
 
 
-def test_a_folder_with_files_is_replaced_only_when_asked(tmp_path):
+def test_a_folder_with_files_is_never_replaced(tmp_path):
     (tmp_path / "out").mkdir()
     (tmp_path / "out/corrected.ann").touch()
     with pytest.raises(InputError, match="already holds files"):
         write_documents([document("A.")], tmp_path / "out", "brat")
-    with atomic_path(tmp_path / "out", replace_folder=True) as folder:
-        (folder / "new").mkdir(parents=True)
-    assert sorted(path.name for path in tmp_path.rglob("*")) == ["new", "out"]
+    with pytest.raises(OSError, match="not empty"), atomic_path(tmp_path / "later") as draft:
+        draft.mkdir()
+        (tmp_path / "out").rename(tmp_path / "later")
+    assert sorted(path.name for path in tmp_path.rglob("*")) == ["corrected.ann", "later"]
+
+
+def test_reading_and_writing_leave_the_process_as_it_was(tmp_path, monkeypatch):
+    monkeypatch.setattr(sys, "stdout", io.TextIOWrapper(io.BytesIO(), "cp1252"))
+    (tmp_path / "long.csv").write_text("Comment\n" + "Keep the café. " * 20_000, encoding="utf-8")
+    limit = csv.field_size_limit()
+    write_documents(read_documents(tmp_path / "long.csv"), None, "jsonl")
+    assert sys.stdout.buffer.getvalue().count("café".encode()) == 20_000
+    assert (csv.field_size_limit(), sys.stdout.encoding, sys.stdout.errors) == (limit, "cp1252", "strict")
 
 
 @pytest.mark.skipif(not hasattr(os, "mkfifo"), reason="needs named pipes")

@@ -121,7 +121,7 @@ def test_lines_and_items_that_were_encoded_twice(read):
         ("a.conllu", "# text = Stop\n1\tStop\tstop\tVERB\t_\t_\t0\troot\t_\t_\n", "CoNLL"),
         ("a.txt", "Keep B-policy\nthe I-policy\nferry I-policy\n. O\n\nNurses B-fact\n", "CoNLL"),
         ("a.txt", r"{\rtf1\ansi Keep the ferry.}", "RTF"),
-        ("a.eml", "Subject: The\r\n ferry\r\nMIME-Version: 1.0\r\n\r\nKeep the caf=C3=A9.", "an e-mail"),
+        ("a.txt", "Subject: The\r\n ferry\r\nMIME-Version: 1.0\r\n\r\nKeep the caf=C3=A9.", "an e-mail"),
     ],
 )
 def test_markup_is_never_taken_for_prose(tmp_path, name, content, cause, encoding):
@@ -137,3 +137,11 @@ def test_markup_is_never_taken_for_prose(tmp_path, name, content, cause, encodin
 def test_prose_that_only_looks_like_markup(tmp_path, text):
     (tmp_path / "a.txt").write_text(text)
     assert [document["text"] for document in read_documents(tmp_path)] == [text]
+
+
+def test_an_e_mail_in_a_folder_is_a_failure(tmp_path):
+    (tmp_path / "a.txt").write_text(TEXT)
+    (tmp_path / "b.eml").write_text(f"Subject: The ferry\n\n{TEXT}")
+    errors = []
+    assert len(list(read_documents(tmp_path, on_error=errors.append))) == len(errors) == 1
+    assert "b.eml" in str(errors[0])

@@ -213,3 +213,10 @@ def test_reading_streams(tmp_path, monkeypatch, name):
     tracemalloc.stop()
     assert count == 400
     assert peak < (tmp_path / name).stat().st_size / 2
+
+
+def test_a_form_letter_beside_a_column_of_own_words_is_a_doubt(tmp_path):
+    rows = (f"I oppose the closure of the ferry.,I have used it for {years} years now." for years in range(60))
+    (tmp_path / "a.csv").write_text("\n".join(["Your views on the proposal,Anything else?", *rows]))
+    with pytest.raises(InputError, match="unclear whether .* 'Your views on the proposal'"):
+        list(read_documents(tmp_path / "a.csv"))

@@ -208,3 +208,9 @@ def test_our_licence_and_corpus_stay_off_a_users_model(short_run, corpus_file, t
     for folder in (tmp_path / "command", tmp_path / "model"):
         written = ((folder / "run.json").read_text() + (folder / "README.md").read_text()).lower()
         assert "apache" not in written and "cdcp" not in written
+
+
+def test_a_card_names_a_local_base_without_its_path(tmp_path):
+    config = tiny.model("biaffine", base_model=str(tmp_path / "encoder")).config
+    write_card(tmp_path, config, 128, "team/model", None, onnx=True)
+    assert "encoder" in (card := (tmp_path / "README.md").read_text()) and str(tmp_path) not in card

@@ -64,6 +64,8 @@ def test_the_graph_decides_whether_a_text_that_mentions_a_file_says_more(text):
     "text",
     [
         "Please consider building enclosed bike lanes on Main Street.",
+        "Please consider enclosure of the bike lanes on Main Street.",
+        "Please review uploads of offensive videos.",
         "I have uploaded my passport three times and the site crashes.",
         "The letter I got had a fake summons attached.",
         "Attachment of wages ruins families.",

@@ -211,3 +211,10 @@ def test_a_read_only_folder_is_named_when_the_run_takes_it():
             finally:
                 os.seteuid(user)
     assert (failure.value.errno, failure.value.filename) == (errno.EACCES, name)
+
+
+def test_a_search_is_refused_among_a_users_files(short_run):
+    short_run["output_dir"].mkdir(exist_ok=True)
+    (short_run["output_dir"] / "notes.md").touch()
+    with pytest.raises(gmam.InputError, match="new or empty folder"):
+        gmam.train(**short_run, search={"space": {"lora_rank": [2]}})
