@@ -7,6 +7,7 @@ from huggingface_hub import ModelCard
 from transformers import TrainingArguments
 
 import gmam
+from gmam.hub.cards import write_card
 from tests import stand_in_hub, tiny
 from tests.checks import assert_same_graph, run_without_package
 from tests.gmam.training.killing import train_until_killed
