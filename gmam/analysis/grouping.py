@@ -1,6 +1,8 @@
 """Groups statements that make the same point on the same side, and finds the groups that oppose each other."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
 from sklearn.cluster import AgglomerativeClustering, KMeans
@@ -8,28 +10,49 @@ from sklearn.cluster import AgglomerativeClustering, KMeans
 from gmam.analysis.matcher import SIDE_WIDTH
 from gmam.analysis.meaning import Meaning
 
-# What point, subject and side weigh in two statements' likeness. Chosen with benchmarks/grouping.py.
-_SHARES = (0.6, 0.4, 0.25)
-_MIN_LIKENESS = 0.8
-_SHORTNESS_COST = 0.1  # One word in five that differs is another demand; one in twenty is seldom.
-_SHORT, _LONG = 25, 110  # characters
+# These were chosen with benchmarks/grouping.py.
+_SHARES = (0.8, 0.2, 0.4)  # what point, subject and side weigh in two statements' likeness
+_MIN_LIKENESS = 0.92
+_MAX_GAP = 1.8  # between two groups' points, as a multiple of the spread within either
+_LEAST_SPREAD = 0.075
+_SPREAD_LENGTH = 170  # characters. A long statement has paraphrases far from it, and a short one hasn't.
+
 _MAX_BLOCK = 5000  # statements that are all compared with each other
+_PLAIN_LENGTH = 55
+
+
+@dataclass(frozen=True, slots=True)
+class _Cluster:
+    """Likeness is a product of rows, so that of two clusters' mean rows is the mean over their pairs."""
+
+    members: list[int]
+    row: np.ndarray
+    point: np.ndarray
+    spread: float  # the mean distance between its members' points
+
+    @classmethod
+    def of(cls, parts: Sequence[Self]) -> Self:
+        if len(parts) == 1:
+            return parts[0]
+        members = [member for part in parts for member in part.members]
+        shares = np.array([len(part.members) / len(members) for part in parts], np.float32)
+        row, point = shares @ [part.row for part in parts], shares @ [part.point for part in parts]
+        return cls(members, row, point, (1 - point @ point) * len(members) / (len(members) - 1))
 
 
 def group_statements(wordings: Sequence[str], weights: Sequence[int], meaning: Meaning) -> list[list[int]]:
     """The places of distinct wordings that make one point, each group's head first. Weights count their writers."""
     if len(wordings) < 2:
         return [[index] for index in range(len(wordings))]
-    rows = _describe(wordings, meaning)
-    groups = _cluster(rows)
-    if len(rows) > _MAX_BLOCK:  # a block's edge may have cut a group in two
-        groups = [np.concatenate([groups[each] for each in twins]) for twins in _cluster(_means(rows, groups))]
-    centres = _means(rows, groups)
+    alone = _describe(wordings, meaning)
+    clusters = _join(alone)
+    if len(alone) > _MAX_BLOCK:  # a block's edge may have cut a group in two
+        clusters = _join(clusters)
     # A long wording often asks for more than the rest do, so a short, common one near the centre is the head.
-    plainness = 0.05 * np.log(np.array(weights) / np.maximum(list(map(len, wordings)), _LONG / 2) ** 2)
+    plainness = 0.05 * np.log(np.array(weights) / np.maximum(list(map(len, wordings)), _PLAIN_LENGTH) ** 2)
     return [
-        members[np.argsort(-rows[members, 1:] @ centre[1:] - plainness[members], kind="stable")].tolist()
-        for members, centre in zip(groups, centres, strict=True)
+        sorted(each.members, key=lambda member: (-round(alone[member].row @ each.row + plainness[member], 4), member))
+        for each in clusters
     ]
 
 
@@ -37,41 +60,48 @@ def find_opposed(groups: Sequence[Sequence[str]], meaning: Meaning) -> Iterator[
     """Two groups of wordings oppose each other if they would be one, had either taken the other side."""
     if len(groups) < 2:
         return
-    rows = _describe([wording for group in groups for wording in group], meaning)
-    centres = _means(rows, np.split(np.arange(len(rows)), np.cumsum(list(map(len, groups[:-1])))))
-    mirrored = centres.copy()
-    mirrored[:, -SIDE_WIDTH:] *= -1
-    for start in range(0, len(centres), 1000):
-        for row, second in np.argwhere(_likeness(centres[start : start + 1000], mirrored) >= _MIN_LIKENESS).tolist():
-            first = start + row
-            if first < second and centres[first, -SIDE_WIDTH:] @ centres[second, -SIDE_WIDTH:] < 0:
+    alone = iter(_describe([wording for group in groups for wording in group], meaning))
+    clusters = [_Cluster.of([next(alone) for _ in group]) for group in groups]
+    rows = np.array([each.row for each in clusters])
+    mirrored = np.hstack([rows[:, :-SIDE_WIDTH], -rows[:, -SIDE_WIDTH:]])
+    for start in range(0, len(rows), 1000):
+        near = np.argwhere(rows[start : start + 1000] @ mirrored[start:].T >= _MIN_LIKENESS) + start
+        for first, second in near[near[:, 0] < near[:, 1]].tolist():
+            disagree = rows[first, -SIDE_WIDTH:] @ rows[second, -SIDE_WIDTH:] < 0
+            if disagree and not _stand_apart([clusters[first]], [clusters[second]]):
                 yield first, second
 
 
-def _describe(wordings: Sequence[str], meaning: Meaning) -> np.ndarray:
-    """A row for each: what its shortness costs, then its point, its subject and its side."""
+def _describe(wordings: Sequence[str], meaning: Meaning) -> list[_Cluster]:
     points, sides = meaning.match(wordings)
-    parts = [share**0.5 * part for share, part in zip(_SHARES, (points, meaning.embed(wordings), sides), strict=True)]
-    cost = _SHORTNESS_COST * np.log(_LONG / np.clip(list(map(len, wordings)), _SHORT, _LONG))
-    return np.column_stack([cost.astype(points.dtype), *parts])
+    parts = points, meaning.embed(wordings), sides
+    rows = np.hstack([share**0.5 * part for share, part in zip(_SHARES, parts, strict=True)])
+    return [
+        _Cluster([index], rows[index], points[index], (len(wording) / _SPREAD_LENGTH) ** 2)
+        for index, wording in enumerate(wordings)
+    ]
 
 
-def _likeness(first: np.ndarray, second: np.ndarray) -> np.ndarray:
-    """It is linear in each row, so that of two groups' mean rows is the mean over their pairs."""
-    return first[:, 1:] @ second[:, 1:].T - (first[:, :1] + second[:, 0]) / 2
-
-
-def _cluster(rows: np.ndarray) -> list[np.ndarray]:
-    """Average linkage: groups join while their members are alike on average."""
-    most = sum(_SHARES)
-    linkage = AgglomerativeClustering(
-        None, metric="precomputed", linkage="average", distance_threshold=most - _MIN_LIKENESS
-    )
-    groups = []
+def _join(clusters: Sequence[_Cluster]) -> list[_Cluster]:
+    """Average linkage: clusters join while their members are alike on average, unless a gap parts them."""
+    rows, most = np.array([each.row for each in clusters]), sum(_SHARES)
+    linkage = AgglomerativeClustering(1, metric="precomputed", linkage="average", compute_distances=True)
+    joined = []
     for block in _blocks(rows, np.arange(len(rows))):
-        labels = linkage.fit_predict(most - _likeness(rows[block], rows[block])) if len(block) > 1 else np.array([0])
-        groups += [block[labels == label] for label in range(labels.max() + 1)]
-    return groups
+        branches = dict(enumerate([clusters[index]] for index in block))
+        if len(block) > 1:
+            tree = linkage.fit(most - rows[block] @ rows[block].T)
+            for number, pair in enumerate(tree.children_[tree.distances_ <= most - _MIN_LIKENESS], len(block)):
+                first, second = map(branches.pop, pair)
+                branches[number] = first + second if _stand_apart(first, second) else [_Cluster.of(first + second)]
+        joined += [cluster for branch in branches.values() for cluster in branch]
+    return joined
+
+
+def _stand_apart(first: Sequence[_Cluster], second: Sequence[_Cluster]) -> bool:
+    """Two demands in one frame are nearer than many a loose paraphrase, but each one's own wordings are far nearer."""
+    gap = 1 - _Cluster.of(first).point @ _Cluster.of(second).point
+    return gap >= _MAX_GAP * max(_LEAST_SPREAD, *(each.spread for each in (*first, *second)))
 
 
 def _blocks(rows: np.ndarray, block: np.ndarray) -> list[np.ndarray]:
@@ -80,7 +110,3 @@ def _blocks(rows: np.ndarray, block: np.ndarray) -> list[np.ndarray]:
     is_first = KMeans(2, random_state=0).fit_predict(rows[block]) == 0
     halves = [block[is_first], block[~is_first]] if 0 < is_first.sum() < len(block) else np.array_split(block, 2)
     return [part for half in halves for part in _blocks(rows, half)]
-
-
-def _means(rows: np.ndarray, groups: Sequence[np.ndarray]) -> np.ndarray:
-    return np.array([rows[members].mean(axis=0) for members in groups])
