@@ -40,14 +40,16 @@ class _Cluster:
         return cls(members, row, point, (1 - point @ point) * len(members) / (len(members) - 1))
 
 
-def group_statements(wordings: Sequence[str], weights: Sequence[int], meaning: Meaning) -> list[list[int]]:
+def group_statements(
+    wordings: Sequence[str], weights: Sequence[int], meaning: Meaning, *, heed_gaps: bool = True
+) -> list[list[int]]:
     """The places of distinct wordings that make one point, each group's head first. Weights count their writers."""
     if len(wordings) < 2:
         return [[index] for index in range(len(wordings))]
     alone = _describe(wordings, meaning)
-    clusters = _join(alone)
+    clusters = _join(alone, heed_gaps)
     if len(alone) > _MAX_BLOCK:  # a block's edge may have cut a group in two
-        clusters = _join(clusters)
+        clusters = _join(clusters, heed_gaps)
     # A long wording often asks for more than the rest do, so a short, common one near the centre is the head.
     plainness = 0.05 * np.log(np.array(weights) / np.maximum(list(map(len, wordings)), _PLAIN_LENGTH) ** 2)
     return [
@@ -82,7 +84,7 @@ def _describe(wordings: Sequence[str], meaning: Meaning) -> list[_Cluster]:
     ]
 
 
-def _join(clusters: Sequence[_Cluster]) -> list[_Cluster]:
+def _join(clusters: Sequence[_Cluster], heed_gaps: bool) -> list[_Cluster]:
     """Average linkage: clusters join while their members are alike on average, unless a gap parts them."""
     rows, most = np.array([each.row for each in clusters]), sum(_SHARES)
     linkage = AgglomerativeClustering(1, metric="precomputed", linkage="average", compute_distances=True)
@@ -93,7 +95,8 @@ def _join(clusters: Sequence[_Cluster]) -> list[_Cluster]:
             tree = linkage.fit(most - rows[block] @ rows[block].T)
             for number, pair in enumerate(tree.children_[tree.distances_ <= most - _MIN_LIKENESS], len(block)):
                 first, second = map(branches.pop, pair)
-                branches[number] = first + second if _stand_apart(first, second) else [_Cluster.of(first + second)]
+                is_parted = heed_gaps and _stand_apart(first, second)
+                branches[number] = first + second if is_parted else [_Cluster.of(first + second)]
         joined += [cluster for branch in branches.values() for cluster in branch]
     return joined
 

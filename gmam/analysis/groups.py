@@ -66,7 +66,8 @@ class Grouper:
             sides += [(place, [each for each in reasons if each.is_objection == side]) for side in (False, True)]
         # One writer's reasons have nobody else's to be counted with.
         shared = [side for _, side in sides if self.weigh(each.document for each in side) > 1]
-        matched = self._match([reason for side in shared for reason in side])
+        # Their request already names what they are about, so a reason may leave it out or say "it".
+        matched = self._match([reason for side in shared for reason in side], heed_gaps=False)
         standing = {id(each): (key, rank) for key, group in enumerate(matched) for rank, each in enumerate(group)}
         groups: list[list[Group]] = [[] for _ in requests]
         for place, side in sides:
@@ -89,13 +90,14 @@ class Grouper:
             (alike if can_compare else apart).append(same)
         return alike, apart
 
-    def _match(self, quotations: list[Quotation]) -> list[list[Quotation]]:
+    def _match(self, quotations: list[Quotation], *, heed_gaps: bool = True) -> list[list[Quotation]]:
         """In each group, one quotation of every wording comes before any repeat, so a reader sees its range."""
         alike, apart = self._wordings(quotations)
         weights = [max(self.weigh(each.document for each in same if each.document != _ABSENT), 1) for same in alike]
+        wordings = [same[0].full_text for same in alike]
         return [
             [alike[index][0] for index in group] + [each for index in group for each in alike[index][1:]]
-            for group in group_statements([same[0].full_text for same in alike], weights, self.meaning)
+            for group in group_statements(wordings, weights, self.meaning, heed_gaps=heed_gaps)
         ] + apart
 
     def _correct(self, matched: list[list[Quotation]], corrections: Corrections) -> list[Group]:

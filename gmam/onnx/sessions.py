@@ -9,6 +9,7 @@ from datasets_scripts.extras import require
 from processing.documents import InputError
 
 _FATAL = 4  # the log's level: any other error is raised too
+_SLOWER_FUSIONS = ["SkipLayerNormFusion"]  # its kernel takes several times as long as the two that it replaces
 
 
 class Session:
@@ -20,7 +21,9 @@ class Session:
         options.enable_mem_pattern = False  # a plan for each shape, and hardly two batches have the same
         options.add_session_config_entry("session.force_spinning_stop", "1")  # the other graph needs the cores next
         try:
-            self._session = runtime.InferenceSession(path, options, providers=["CPUExecutionProvider"])
+            self._session = runtime.InferenceSession(
+                path, options, providers=["CPUExecutionProvider"], disabled_optimizers=_SLOWER_FUSIONS
+            )
         except Exception as error:  # its errors share no other base
             raise InputError(f"{path} is damaged or incomplete ({error}). Copy the model again.") from error
         self._inputs = [each.name for each in self._session.get_inputs()]

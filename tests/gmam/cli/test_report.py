@@ -254,7 +254,7 @@ def test_a_language_that_the_model_knows_is_analysed_and_grouped(report, tmp_pat
     (tmp_path / "config.json").write_text(json.dumps({"languages": ["de", "en"]}))
     summary = report(tmp_path / "found.jsonl", "--model", tmp_path)
     assert summary["coverage"] == {"received": 4, "analysed": 3, "not_english": 1}
-    assert [request[:2] for request in counts(summary)] == [(keep, 2), (close, 1), (parts[3][0], 1)]
+    assert [request[:2] for request in counts(summary)] == [(parts[1][0], 2), (close, 1), (parts[3][0], 1)]
 
 
 def test_python_takes_texts_rows_and_tables_as_the_command_takes_files(capsys):
