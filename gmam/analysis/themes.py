@@ -25,6 +25,9 @@ _SHARE_OF_BEST = 0.75  # A sentence also joins the themes that it fits nearly as
 _FIT_PER_LOG_LENGTH = 0.04  # Each sentence of a long comment is another chance to join a theme by accident.
 _SURE_COURTESY, _MOSTLY_COURTESY = 2, 0.5  # log-odds: of one sentence, and the mean of a cluster
 _LARGE_CAMPAIGN = 0.05  # of all documents
+_SAME_NAME = 0.69  # the cosine of two names
+
+_Named = tuple[tuple[str, str], np.ndarray]  # a name and a description, and the theme's rows
 
 
 @dataclass(slots=True)
@@ -75,8 +78,19 @@ def find_themes(
     letters = _letters_left_out(passages, themed, max(2, _LARGE_CAMPAIGN * len(documents_by_index)))
     members += filter(is_theme, (rows[says_something[rows]] for rows in letters))
     members.sort(key=count_documents, reverse=True)
-    named = zip(name_themes(space, members, meaning), members, strict=True)
-    return [Theme(*name, gather(rows)) for name, rows in named if name][:_MAX_THEMES]
+    named = [(name, rows) for name, rows in zip(name_themes(space, members, meaning), members, strict=True) if name]
+    themes = [Theme(*name, gather(rows)) for name, rows in _merge_namesakes(named, meaning)]
+    return sorted(themes, key=lambda theme: -len(theme.documents))[:_MAX_THEMES]
+
+
+def _merge_namesakes(named: list[_Named], meaning: Meaning) -> list[_Named]:
+    """A reader can't tell "Tech companies" from "Technology companies", so the later one joins the earlier."""
+    vectors = meaning.embed([name for (name, _), _ in named])
+    kept: dict[int, np.ndarray] = {}
+    for place, (_, rows) in enumerate(named):
+        first = next((other for other in kept if vectors[other] @ vectors[place] >= _SAME_NAME), place)
+        kept[first] = np.concatenate([kept[first], rows[~np.isin(rows, kept[first])]]) if first in kept else rows
+    return [(named[place][0], rows) for place, rows in kept.items()]
 
 
 def _read_sentences(documents: Mapping[int, Document]) -> tuple[list[str], list[list[Passage]], np.ndarray]:

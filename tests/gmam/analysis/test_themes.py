@@ -4,7 +4,7 @@ import pytest
 from gmam.analysis.codebook import CodebookEntry
 from gmam.analysis.theme_passages import find_sentences
 from gmam.analysis.theme_words import stems
-from gmam.analysis.themes import find_themes
+from gmam.analysis.themes import _merge_namesakes, find_themes
 
 SUBJECTS = {
     "bus": [
@@ -151,3 +151,9 @@ def test_sentences(text, sentences):
 def test_a_word_is_grammar_only_in_its_own_language():
     assert stems("The right to die at the ER") == ["right", "die", "er"]
     assert stems("Die Stadt soll den Bus erhalten") == ["stadt", "bu", "erhal"]
+
+
+def test_themes_that_a_reader_could_not_tell_apart_are_one(meaning):
+    rows = {"Tech companies": [2, 0], "Bus fares": [1], "Technology companies": [0, 3]}
+    merged = _merge_namesakes([((name, ""), np.array(own)) for name, own in rows.items()], meaning)
+    assert {name: own.tolist() for (name, _), own in merged} == {"Tech companies": [2, 0, 3], "Bus fares": [1]}
