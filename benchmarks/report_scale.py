@@ -109,6 +109,14 @@ UNUSABLE = [
     "",
     "Der Nachtbus muss unbedingt bleiben.",
 ]
+TOWN_THEMES = """name,description
+Transport,"the night bus, the ferry, shuttles and taxis"
+Sunday opening,"the library, the pool or the clinic open on Sundays"
+Repairs,"repair the broken footbridge, towpath or playground"
+Fees and charges,"parking charges, rents and fees that people can't afford"
+The consultation,"the leaflet, the deadline, the survey and the meeting"
+Shops,"our shop, its customers and the high street"
+"""
 
 Sentence = tuple[str, str, int | None]  # its text, its label, and the sentence that it is a reason for
 
@@ -171,7 +179,7 @@ def invent_predictions(count: int, is_town: bool) -> Iterator[dict[str, Any]]:
 def time_page(page_path: Path, screenshot: Path | None) -> dict[str, float]:
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-        page = browser.new_page(viewport={"width": 1100, "height": 900})
+        page = browser.new_page(viewport={"width": 1100, "height": 760})
         start = time.perf_counter()
         page.goto(page_path.resolve().as_uri())
         page.wait_for_selector("body[aria-busy=false]")
@@ -194,7 +202,7 @@ def time_page(page_path: Path, screenshot: Path | None) -> dict[str, float]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("count", type=int, help="how many predictions to invent")
-    parser.add_argument("--town", action="store_true", help="few requests, a form letter and unusable rows")
+    parser.add_argument("--town", action="store_true", help="few requests, a codebook, a form letter and unusable rows")
     parser.add_argument("--screenshot", type=Path, help="save a picture of the page here")
     parser.add_argument("--keep", type=Path, help="leave the predictions and the page in this folder")
     arguments = parser.parse_args()
@@ -205,6 +213,9 @@ def main() -> None:
         with predictions.open("w", encoding="utf-8") as stream:
             stream.writelines(json.dumps(each) + "\n" for each in invent_predictions(arguments.count, arguments.town))
         command = ["gmam", "report", predictions, "-o", page, "--json", "--group-by", "Respondent"]
+        if arguments.town:
+            (themes := folder / "themes.csv").write_text(TOWN_THEMES, encoding="utf-8")
+            command += ["--themes", themes]
         start = time.perf_counter()
         summary = json.loads(subprocess.check_output([sys.executable, "-m", *command]))
         build_seconds = time.perf_counter() - start
