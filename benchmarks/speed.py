@@ -26,7 +26,7 @@ from gmam.hardware import is_bfloat16_fast
 from gmam.training.batches import EpochBatches
 from gmam.training.building import build_model, build_processor, choose_trainable
 from gmam.training.frozen_layers import cache_frozen_layers
-from gmam.training.recipe import Recipe, make_recipe
+from gmam.training.recipe import PLAIN_BASE, Recipe, make_recipe
 from modeling_gmam import encoding
 from modeling_gmam.gmam_tuples import EOS
 from processing.documents import Document
@@ -138,7 +138,7 @@ def run(to_predict: int, to_train: int) -> dict[str, Any]:
         "predict_parser": race_parser(gmam.load("general"), test),
         "predict": race_gmam(pipeline := gmam.load("cdcp-gmam"), test, beams=1, sizes=[4, 8]),
         "predict_exact": race_gmam(pipeline, test, beams=4, sizes=[4]),
-        "train_parser": race_training(Recipe(), train),
+        "train_parser": race_training(Recipe(base_model=PLAIN_BASE), train),
         "train": race_training(make_recipe(RECIPES / "cdcp-gmam.yaml"), train),
     }
     return {f"{name}_ratio": row["ratio"] for name, row in paths.items()} | {

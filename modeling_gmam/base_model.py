@@ -39,7 +39,6 @@ class ArgumentMiningModel(PreTrainedModel):
     supports_gradient_checkpointing = True
     _supports_sdpa = True
 
-    default_base_model: ClassVar[str]
     label_weights: ClassVar[tuple[str, ...]]  # the weights that mean nothing under other labels
 
     config: Any

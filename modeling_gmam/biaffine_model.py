@@ -80,7 +80,6 @@ class _BiaffineModel(ArgumentMiningModel):
 
 class BiaffineForArgumentMining(_BiaffineModel):
     config_class = BiaffineConfig
-    default_base_model = "facebook/bart-base"
     label_weights = ("type_classifier.3.", "label_scorer.biaffine.")
 
     def __init__(self, config: BiaffineConfig, backbone: PreTrainedModel | None = None) -> None:

@@ -55,7 +55,6 @@ class GMAMOutput(ArgumentMiningOutput):
 
 class GMAMForArgumentMining(ArgumentMiningModel, GenerationMixin):
     config_class = GMAMConfig
-    default_base_model = "facebook/bart-base"
     label_weights = ("pointer.symbols.", "tagger.classifier.3.")
     _lean_decoder_agrees: bool | None = None  # until the first search on a CPU
 

@@ -13,9 +13,8 @@ import pytest
 
 import gmam
 from gmam.cluster.connection import connect
-from gmam.hub.registry import MODELS
 from gmam.serving.listening import listen, make_server, url_of
-from gmam.training import arguments
+from gmam.training import arguments, building
 from tests import serving, stand_in_hub, tiny
 
 ROOT = Path(__file__).parents[1]
@@ -33,7 +32,7 @@ def workplace(page, tmp_path, monkeypatch, tiny_bases):
     (tmp_path / "recipes").mkdir()
     recipe = (ROOT / "recipes/cdcp-gmam.yaml").read_text().replace("facebook/bart-base", str(tiny_bases["gmam"]))
     (tmp_path / "recipes/cdcp-gmam.yaml").write_text(recipe)
-    monkeypatch.setattr(MODELS["biaffine"], "default_base_model", str(tiny_bases["biaffine"]))
+    monkeypatch.setattr(building, "DEFAULT_STARTER", str(tiny_bases["biaffine"]))
     monkeypatch.setattr(arguments, "_EPOCH_RANGE", (1, 1))
     for name in ("annotated", "gold", "predicted"):
         gmam.write_documents(tiny.corpus(), f"{name}.jsonl")

@@ -24,7 +24,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--train_data", metavar="PATH", help="annotated texts, in any format that gmam reads")
     parser.add_argument("--eval_data", metavar="PATH", help="dev texts (default: 15%% of the training texts)")
     parser.add_argument(
-        "--base_model", metavar="NAME", help="an encoder on the Hub, as NAME[@REVISION], a starter or an earlier model"
+        "--base_model",
+        metavar="NAME",
+        help="a starter (default: general), an earlier model, or an encoder on the Hub as NAME[@REVISION]",
     )
     parser.add_argument("--model_type", metavar="TYPE", help="biaffine (the default) or gmam")
     parser.add_argument("--output_dir", metavar="DIR", help="where the model goes")

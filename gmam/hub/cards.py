@@ -9,6 +9,7 @@ from jinja2 import Environment
 
 from gmam.hub.licenses import license_metadata
 from gmam.hub.records import read_record, without_paths
+from gmam.hub.starters import STARTERS_FOLDER, starter_names
 
 _TEMPLATE = Path(__file__).with_name("card.md.jinja")
 LEAST_TRANSFORMERS = "5.20"  # which brought `SubConfigSpec`
@@ -74,12 +75,19 @@ def write_card(
         least_transformers=LEAST_TRANSFORMERS,
         config=config,
         bases=bases,
+        general_corpora={recipe.get("corpus"), *map(_corpus_of_starter, bases)} & {"general", "multilingual"},
         run=run,
         scores=scores,
         license=recipe.get("license_name") or recipe.get("license"),
         max_length=max_length,
     )
     (folder / "README.md").write_text(card, encoding="utf-8")
+
+
+def _corpus_of_starter(base: str) -> str | None:
+    """Its data's credit passes on to what is trained from it."""
+    name = base.partition("@")[0]
+    return read_record(STARTERS_FOLDER / name)["recipe"]["corpus"] if name in starter_names() else None
 
 
 def _dataset_id(name: str) -> str:

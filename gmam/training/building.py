@@ -12,9 +12,9 @@ from transformers import GenerationConfig
 from gmam.hardware import has_accelerator
 from gmam.hub.folders import open_base, open_config, open_processor, open_tokenizer
 from gmam.hub.registry import MODELS
-from gmam.hub.starters import at_revision, find_base, pin_base
+from gmam.hub.starters import DEFAULT_STARTER, at_revision, find_base, pin_base
 from gmam.training.labels import MEANING_SETTINGS, describe_meaning, inherit_heads
-from gmam.training.recipe import Recipe, refuse_unknown
+from gmam.training.recipe import PLAIN_BASE, Recipe, refuse_unknown
 from modeling_gmam.base_config import ArgumentMiningConfig
 from processing.documents import Document, InputError
 from processing.places import IN_CONTEXT
@@ -39,8 +39,9 @@ _PLACEHOLDER_RELATION = "related"  # a model needs one link label, even where th
 
 
 def base_model_name(recipe: Recipe) -> str:
-    refuse_unknown([recipe.model_type or DEFAULT_MODEL_TYPE], MODELS, "model_type")
-    return recipe.base_model or MODELS[recipe.model_type or DEFAULT_MODEL_TYPE].default_base_model
+    model_type = recipe.model_type or DEFAULT_MODEL_TYPE
+    refuse_unknown([model_type], MODELS, "model_type")
+    return recipe.base_model or (DEFAULT_STARTER if model_type == DEFAULT_MODEL_TYPE else PLAIN_BASE)
 
 
 def design_of(config: ArgumentMiningConfig) -> dict[str, Any]:
@@ -49,10 +50,13 @@ def design_of(config: ArgumentMiningConfig) -> dict[str, Any]:
     return {name: getattr(config, name) for name in names}
 
 
-def build_processor(recipe: Recipe, documents: Sequence[Document]) -> ArgumentMiningProcessor:
-    """Labels come from the documents. An earlier model's order is kept if it has them all."""
+def build_processor(recipe: Recipe, documents: Sequence[Document], base: str = "") -> ArgumentMiningProcessor:
+    """Labels come from the documents, or from an earlier model that the recipe names, if it has them all.
+
+    `base` is the one that a resumed run began on.
+    """
     refuse_unknown(recipe.processor, _PROCESSOR_SETTINGS, "processor setting")
-    name = base_model_name(recipe)
+    name = base or base_model_name(recipe)
     found = (component_type(component, set(recipe.attributes)) for doc in documents for component in doc["components"])
     by_name = {_type_name(kind): kind for kind in found}
     types = [by_name[name] for name in sorted(by_name)]
@@ -65,8 +69,9 @@ def build_processor(recipe: Recipe, documents: Sequence[Document]) -> ArgumentMi
         earlier = open_processor(folder)
         tokenizer, config = earlier.tokenizer, config.text_config
         settings = {setting: getattr(earlier, setting) for setting in _PROCESSOR_SETTINGS}
-        types = earlier.component_types if all(kind in earlier.component_types for kind in types) else types
-        relations = earlier.relation_labels if set(relations) <= set(earlier.relation_labels) else relations
+        if recipe.base_model:
+            types = earlier.component_types if all(kind in earlier.component_types for kind in types) else types
+            relations = earlier.relation_labels if set(relations) <= set(earlier.relation_labels) else relations
     else:
         tokenizer = open_tokenizer(folder)
     reach = tokenizer.model_max_length

@@ -9,7 +9,7 @@ from transformers import TrainingArguments
 from gmam.training.arguments import make_arguments
 from gmam.training.building import DEFAULT_MODEL_TYPE, build_model, build_processor
 from gmam.training.data import Splits
-from gmam.training.recipe import MEMBER_SETTINGS, Recipe, refuse_unknown
+from gmam.training.recipe import MEMBER_SETTINGS, PLAIN_BASE, Recipe, refuse_unknown
 from processing.documents import InputError
 
 _SHARED_CONFIG = (
@@ -34,7 +34,8 @@ def plan_members(recipe: Recipe, splits: Splits) -> dict[Path, Recipe]:
     if "resume_from_checkpoint" in recipe.training:
         raise InputError("An ensemble resumes when its command is repeated: remove resume_from_checkpoint.")
     shared = dataclasses.replace(recipe, members=[], model_type="biaffine").updated(
-        {"training": {"push_to_hub": False}}
+        # A starter reads text in its own way, which a member on another base would not share.
+        {"base_model": recipe.base_model or PLAIN_BASE, "training": {"push_to_hub": False}}
     )
     for changes in recipe.members:
         refuse_unknown(changes, MEMBER_SETTINGS, "setting for a member:")

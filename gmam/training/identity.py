@@ -6,7 +6,7 @@ import json
 from typing import Any
 
 from gmam.training.data import Splits
-from gmam.training.recipe import Recipe
+from gmam.training.recipe import PLAIN_BASE, Recipe
 
 # Left out when unset, so that a run begun before they existed still resumes.
 _LATER_SETTINGS = ("members", "slips", "license_name", "request_labels", "objection_labels", "languages", "teacher")
@@ -32,6 +32,8 @@ class Identity:
         self.text = _essentials(whole | {"recipe": settings | {"defaults": _DEFAULTS_VERSION}})
         self.fingerprint = _digest(self.text)
         self._earlier = [whole, _without_earlier_defaults(whole)]  # as a run under the first defaults stored it
+        if recipe.base_model == PLAIN_BASE:  # which was one of them
+            self._earlier += [each | {"recipe": each["recipe"] | {"base_model": None}} for each in self._earlier]
 
     def matches(self, stored: dict[str, Any]) -> bool:
         return _essentials(stored) in (self.text, *map(_essentials, self._earlier))

@@ -13,6 +13,7 @@ import yaml
 
 from processing.documents import InputError
 
+PLAIN_BASE = "facebook/bart-base"  # where a run that names no base can't start from the default starter
 SECTIONS = ("config", "processor", "generation", "training", "search")
 # What leaves a member's data, labels and windows as the others have them.
 MEMBER_SETTINGS = (

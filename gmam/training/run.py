@@ -22,7 +22,7 @@ from gmam.hub.starters import is_pinned
 from gmam.prediction.stream import is_main_process, process_count
 from gmam.processes import leave_group_at_exit, on_writer
 from gmam.training.arguments import fit_schedule, make_arguments
-from gmam.training.building import build_model, build_processor, choose_trainable, design_of
+from gmam.training.building import base_model_name, build_model, build_processor, choose_trainable, design_of
 from gmam.training.data import Data, Splits, load_splits
 from gmam.training.distilling import add_taught_texts
 from gmam.training.ensembles import plan_members
@@ -98,7 +98,7 @@ def _run(plan: Recipe, splits: Splits, overwrite: bool, reuse: bool = False) -> 
 
     set_seed(arguments.seed)
     design = _as_begun(plan, Path(resume)) if resume else plan
-    processor = build_processor(design, [*splits.train, *splits.dev])
+    processor = build_processor(plan, [*splits.train, *splits.dev], base_model_name(design))
     if arguments.should_log:
         logger.info(describe(inspect_splits(splits, processor)))
     parser = build_model(design, processor, splits.train)
@@ -177,6 +177,7 @@ def _run_members(
 def _as_begun(plan: Recipe, checkpoint: Path) -> Recipe:
     """A run keeps the base weights that it began on, and what the release that began it made of its settings."""
     config = open_config(checkpoint)
-    base = base_of(config) if config.base_revision or is_pinned(config.base_model or "") else plan.base_model
+    is_exact = config.base_revision or is_pinned(config.base_model or "")
+    base = base_of(config) if is_exact else plan.base_model or config.base_model
     design = design_of(config) | plan.config | {"format_version": config.format_version}
     return plan.updated({"base_model": base, "config": design})

@@ -16,8 +16,8 @@ from processing.documents import Document
 # Calibration can put every score of a weak model far below 0.02, so there the steps shrink in proportion.
 _THRESHOLDS = [round(0.02 * 0.8**step, 5) for step in range(16, 0, -1)] + [step / 100 for step in range(2, 92, 2)]
 _SMOOTHING = 3  # neighbours on each side: a small dev set's F1 curve is jagged
-# With calibrated scores, F1 peaks at a threshold of half that F1. A small dev set can suggest one far too low.
-_LOWEST_SHARE_OF_F1 = 0.4
+# With calibrated scores, F1 peaks at a threshold of half that F1. A small dev set can suggest one far from that.
+_SHARES_OF_F1 = (0.4, 0.6)
 
 
 def predict_all_links(pipeline: Any, documents: Sequence[Document], *, given_spans: bool) -> list[Document]:
@@ -50,7 +50,9 @@ def calibrated_threshold(
 ) -> tuple[float, dict[str, float]]:
     """`best_threshold` end to end, where a link's score is the chance that relation F1 counts it as right."""
     threshold, scores = best_threshold(gold, predicted, given_spans=False, default=default)
-    threshold = max(threshold, round(_LOWEST_SHARE_OF_F1 * scores["relation_f1"] / 100, 3))
+    if scores["relation_f1"]:
+        lowest, highest = (round(share * scores["relation_f1"] / 100, 3) for share in _SHARES_OF_F1)
+        threshold = min(max(threshold, lowest), highest)
     return threshold, score_at(gold, predicted, threshold, given_spans=False)
 
 

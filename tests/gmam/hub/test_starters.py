@@ -13,6 +13,7 @@ from datasets_scripts.reading import ReadOptions, read_documents
 from gmam.hub.records import recorded_scores
 from gmam.hub.starters import STARTERS_FOLDER, starter_names
 from gmam.training.building import build_processor
+from gmam.training.data import change_labels
 from gmam.training.recipe import make_recipe
 from tests import tiny
 from tests.checks import assert_same_graph, assert_sound, run_without_package
@@ -77,6 +78,17 @@ def test_a_starter_trains_further_on_other_labels(starter, name, tmp_path):
     assert further.model.config.component_labels == ["claim", "premise"]
     before, after = (miner.model.encoder_layers()[-1].fc2.weight for miner in (starter, further))
     assert 0 < (after - before).abs().max() < 0.01
+
+
+def test_training_starts_from_the_default_starter_and_has_only_the_labels_of_its_data(tmp_path):
+    documents = change_labels(
+        tiny.corpus()[:7], {"claim": "policy", "premise": "fact", "supports": "reason"}, ["attacks"]
+    )
+    gmam.train(train_data=documents, output_dir=tmp_path, max_steps=1, warmup_steps=0, tune=False)
+    miner = gmam.load(tmp_path)
+    assert (miner.model.config.component_labels, miner.model.config.relation_labels) == (["fact", "policy"], ["reason"])
+    assert [(link["source"], link["target"]) for link in miner(COMMENT)["relations"]] == [(1, 0)]
+    assert "CC BY 4.0" in (tmp_path / "README.md").read_text()
 
 
 @each_design

@@ -145,6 +145,15 @@ def test_one_lucky_link_on_a_small_dev_set_does_not_sink_the_threshold():
     assert (threshold, scores["relation_f1"]) == (0.4, pytest.approx(80))
 
 
+def test_one_lucky_link_does_not_lift_the_threshold_either():
+    gold = tiny.corpus()[:3]
+    wrong = {"label": "other", "score": 0.5}
+    predicted = [document | {"relations": [document["relations"][0] | wrong]} for document in gold]
+    predicted[0] = gold[0] | {"relations": [gold[0]["relations"][0] | {"score": 0.9}]}
+    assert best_threshold(gold, predicted, given_spans=False, default=0.5)[0] > 0.5
+    assert calibrated_threshold(gold, predicted, 0.5)[0] == 0.3  # 0.6 of an F1 of 50
+
+
 def test_a_fresh_run_prunes_only_its_own_checkpoints(tmp_path):
     for step in (1, 500, 1000):
         (tmp_path / f"checkpoint-{step}").mkdir()

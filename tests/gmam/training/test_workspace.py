@@ -17,6 +17,7 @@ import torch
 
 import gmam
 from gmam.hub.disk import writing_to
+from gmam.training import building, identity
 from gmam.training.data import load_splits
 from gmam.training.progress import Progress
 from gmam.training.recipe import make_recipe
@@ -158,6 +159,22 @@ def test_a_run_begun_when_targets_competed_by_default_goes_on_so(short_run, stat
     assert gmam.train(**short_run | {"config": silent | stated})["seconds"] is None  # which marks a resumed run
     assert gmam.load(short_run["output_dir"]).model.config.target_competition
     assert not gmam.BiaffineConfig().target_competition
+
+
+@pytest.mark.parametrize("named", [False, True])
+def test_a_run_begun_on_the_earlier_default_base_goes_on_there(short_run, named, tiny_bases, monkeypatch):
+    base = str(short_run.pop("base_model"))
+    monkeypatch.setattr(identity, "PLAIN_BASE", base)
+    monkeypatch.setattr(building, "DEFAULT_STARTER", base)
+    short_run |= {"max_steps": 2, "save_steps": 1}
+    train_until_killed(short_run, 2, monkeypatch)
+    path = short_run["output_dir"] / "unfinished.json"
+    stored = json.loads(path.read_text())
+    del stored["recipe"]["defaults"]
+    path.write_text(json.dumps(stored))
+    monkeypatch.setattr(building, "DEFAULT_STARTER", str(tiny_bases["gmam"]))
+    assert gmam.train(**short_run | ({"base_model": base} if named else {}))["seconds"] is None
+    assert gmam.load(short_run["output_dir"]).model.config.text_config.model_type == "roberta"
 
 
 def test_a_second_run_is_refused_while_the_first_goes_on(short_run, monkeypatch):
