@@ -1,6 +1,7 @@
 """Tables of recorded runs on the general corpus's test set: in all, by genre, by length and for objections alone.
 
 python benchmarks/general.py general cdcp-biaffine-on-general
+python benchmarks/general.py multilingual --by-language
 """
 
 import argparse
@@ -39,6 +40,11 @@ def parts_of(gold: list[Document]) -> dict[str, list[Document]]:
     }
 
 
+def languages_of(gold: list[Document]) -> dict[str, list[Document]]:
+    codes = sorted({each["meta"]["language"] for each in gold})
+    return {"all": gold, **{code: [each for each in gold if each["meta"]["language"] == code] for code in codes}}
+
+
 def score_part(part: list[Document], run: list[Document]) -> dict[str, Any]:
     ids = {document["id"] for document in part}
     return gmam.score(part, [document for document in run if document["id"] in ids])
@@ -47,15 +53,17 @@ def score_part(part: list[Document], run: list[Document]) -> dict[str, Any]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("names", nargs="*", help="runs in benchmarks/results")
+    parser.add_argument("--by-language", action="store_true", help="on the multilingual corpus")
+    arguments = parser.parse_args()
     runs = {
         name: list(read_documents(RESULTS / f"{name}.jsonl", ReadOptions(require_text=False)))
-        for name in parser.parse_args().names
+        for name in arguments.names
     } | {"a second pass of labelling": read_labels(SECOND_PASS)}
-    gold = read_general("general", "test")
+    gold = read_general("multilingual" if arguments.by_language else "general", "test")
 
     print("| component F1 / relation F1 | texts |", " | ".join(runs), "|")
     print("| --- " * (len(runs) + 2) + "|")
-    for name, part in parts_of(gold).items():
+    for name, part in (languages_of if arguments.by_language else parts_of)(gold).items():
         scores = [score_part(part, run) for run in runs.values()]
         cells = [f"{score['component_f1']:.1f} / {score['relation_f1']:.1f}" for score in scores]
         print(f"| {name} | {len(part)} |", " | ".join(cells), "|")

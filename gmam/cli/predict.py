@@ -40,7 +40,10 @@ logger = logging.getLogger(__name__)
 
 _FLAG_NOTICES = {
     ATTACHMENT_ONLY: "only point to attached files; --attachments DIR reads those",
-    NOT_ENGLISH: "don't look like English, which is all that this model knows; try another --model, or --any-language",
+    NOT_ENGLISH: (
+        "don't look like English, which is all that this model knows; try --model multilingual for German, "
+        "Spanish or French, or --any-language"
+    ),
     OTHER_LANGUAGE: "are in no language that this model knows; try another --model, or --any-language",
 }
 

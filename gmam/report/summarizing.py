@@ -182,4 +182,7 @@ def _warn_of_the_unread(coverage: Mapping[str, int], has_attachments: bool) -> N
     if (unread := coverage["attachment_only"] + coverage["partly_read"]) and not has_attachments:
         logger.warning(f"{unread:,} submission(s) point to files that weren't read. Give --attachments DIR.")
     if coverage["not_english"] > coverage["analysed"] + coverage["partly_read"]:
-        logger.warning("Most texts are in another language, so weren't grouped. Try a --model that knows it.")
+        logger.warning(
+            "Most texts are in another language, so weren't grouped. Try a --model that knows it: multilingual knows "
+            "German, Spanish and French."
+        )

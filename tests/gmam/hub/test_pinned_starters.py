@@ -13,7 +13,14 @@ from tests.checks import assert_same_graph
 from tests.gmam.training.killing import train_until_killed
 
 # Add, and never remove.
-SHIPPED = ["cdcp-biaffine@6a2c009e", "cdcp-gmam@ed1ba1f1", "cdcp-large@1fafb1eb", "general@1d6cc72a"]
+SHIPPED = [
+    "cdcp-biaffine@6a2c009e",
+    "cdcp-gmam@ed1ba1f1",
+    "cdcp-large@1fafb1eb",
+    "general@1d6cc72a",
+    "multilingual@7bc85b4b",
+    "general-small@a49301ac",
+]
 TEXT = "Keep the ferry. Nurses rely on it."
 
 
@@ -28,7 +35,7 @@ def test_an_adapter_and_a_stopped_run_outlive_the_weights_of_their_starter(tiny_
     monkeypatch.setattr(starters, "STARTERS_FOLDER", shelf)
     common = {
         "train_data": tiny.corpus(),
-        "config": tiny.HEADS["biaffine"],
+        "config": tiny.HEADS["biaffine", "multilingual@7bc85b4b", "general-small@a49301ac"],
         "keep_adapter": True,
         "bf16": False,
         "max_steps": 3,

@@ -9,6 +9,7 @@ import pytest
 
 import gmam
 from datasets_scripts.corpora import read_corpus
+from datasets_scripts.corpora.general import read_labels
 from datasets_scripts.reading import ReadOptions, read_documents
 from gmam.hub.records import recorded_scores
 from gmam.hub.starters import STARTERS_FOLDER, starter_names
@@ -104,15 +105,33 @@ print(json.dumps(miner({COMMENT!r})))
     assert terms in (tmp_path / "model/README.md").read_text()
 
 
+@pytest.mark.parametrize("name", ["multilingual"], indirect=True)
+def test_the_multilingual_starter_reads_its_languages_and_flags_others(starter):
+    *known, italian = starter(
+        [
+            "Die Stadt sollte den Nachtbus erhalten. Viele Pflegekräfte kommen nach der Schicht sonst nicht heim.",
+            "La ciudad debería mantener el autobús nocturno. Las enfermeras no tienen otra forma de volver a casa.",
+            "La ville devrait garder le bus de nuit. Les infirmières n'ont pas d'autre moyen de rentrer chez elles.",
+            "Il comune dovrebbe mantenere l'autobus notturno. Gli infermieri non hanno altro modo per tornare a casa.",
+        ]
+    )
+    for document in known:
+        assert not document["flags"] and document["components"][0]["label"] == "policy"
+        assert [(link["source"], link["target"], link["label"]) for link in document["relations"]] == [(1, 0, "reason")]
+    assert italian["flags"] == ["other-language"]
+
+
 @needs_corpus
 def test_the_recorded_results_are_those_of_the_shipped_weights(starter, name):
-    gold = read_corpus(name.split("-")[0])["test"]
+    is_multilingual = name == "multilingual"  # the corpora may lack its other texts, which scoring doesn't need
+    texts = read_corpus("general" if is_multilingual else name.split("-")[0])["test"]
     recorded = list(read_documents(ROOT / f"benchmarks/results/{name}.jsonl", ReadOptions(require_text=False)))
-    scores = gmam.score(gold, recorded)
+    scores = gmam.score(read_labels("test") if is_multilingual else texts, recorded)
     for key in ("component_f1", "relation_f1"):
         assert recorded_scores(name)[key] == pytest.approx(scores[key], abs=0.01)
-    for document, record in zip(starter(gold[:12]), recorded, strict=False):
+    by_id = {record["id"]: record for record in recorded}
+    for document in starter(texts[:12]):
         for part in document["components"]:
             del part["text"]
-        assert_same_graph(document, record)
+        assert_same_graph(document, by_id[document["id"]])
     assert "text" not in json.dumps(recorded)
