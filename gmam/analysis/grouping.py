@@ -1,5 +1,6 @@
 """Groups statements that make the same point on the same side, and finds the groups that oppose each other."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Self
@@ -9,6 +10,7 @@ from sklearn.cluster import AgglomerativeClustering, KMeans
 
 from gmam.analysis.matcher import SIDE_WIDTH
 from gmam.analysis.meaning import Meaning
+from gmam.screening.text import split_words
 
 # These were chosen with benchmarks/grouping.py.
 _SHARES = (0.8, 0.2, 0.4)  # what point, subject and side weigh in two statements' likeness
@@ -19,6 +21,7 @@ _SPREAD_LENGTH = 170  # characters. A long statement has paraphrases far from it
 
 _MAX_BLOCK = 5000  # statements that are all compared with each other
 _PLAIN_LENGTH = 55
+_NEGATION = re.compile(r"\b(?:do not|don['’]t|not|never|nicht)\b|^no |n['’]t\b", re.IGNORECASE)
 
 
 @dataclass(frozen=True, slots=True)
@@ -76,12 +79,24 @@ def find_opposed(groups: Sequence[Sequence[str]], meaning: Meaning) -> Iterator[
 
 def _describe(wordings: Sequence[str], meaning: Meaning) -> list[_Cluster]:
     points, sides = meaning.match(wordings)
-    parts = points, meaning.embed(wordings), sides
+    parts = points, meaning.embed(wordings), _part_negations(wordings, sides)
     rows = np.hstack([share**0.5 * part for share, part in zip(_SHARES, parts, strict=True)])
     return [
         _Cluster([index], rows[index], points[index], (len(wording) / _SPREAD_LENGTH) ** 2)
         for index, wording in enumerate(wordings)
     ]
+
+
+def _part_negations(wordings: Sequence[str], sides: np.ndarray) -> np.ndarray:
+    """The matcher can miss a "not", and so put a wording on one side with its own negation. The plain one is surer."""
+    places = {tuple(split_words(wording)): place for place, wording in enumerate(wordings)}
+    parted = sides.copy()
+    for place, wording in enumerate(wordings):
+        rest, count = _NEGATION.subn("", wording)
+        plain = places.get(tuple(split_words(rest))) if count == 1 else None
+        if plain is not None and sides[place] @ sides[plain] > 0:
+            parted[place] = -sides[plain]
+    return parted
 
 
 def _join(clusters: Sequence[_Cluster], heed_gaps: bool) -> list[_Cluster]:

@@ -85,6 +85,8 @@ def find_themes(
 
 def _merge_namesakes(named: list[_Named], meaning: Meaning) -> list[_Named]:
     """A reader can't tell "Tech companies" from "Technology companies", so the later one joins the earlier."""
+    if len(named) < 2:
+        return named
     vectors = meaning.embed([name for (name, _), _ in named])
     kept: dict[int, np.ndarray] = {}
     for place, (_, rows) in enumerate(named):

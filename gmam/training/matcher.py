@@ -7,6 +7,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import torch
 from peft import LoraConfig, get_peft_model
@@ -58,7 +59,7 @@ def new_matcher(base_model: str = MATCHER_BASE) -> Matcher:
     set_seed(_SEED)
     name, revision = pin_base(base_model)
     folder = find_base(at_revision(name, revision))
-    dropouts = {"hidden_dropout_prob": 0.0, "attention_probs_dropout_prob": 0.0}
+    dropouts: dict[str, Any] = {"hidden_dropout_prob": 0.0, "attention_probs_dropout_prob": 0.0}
     # A CPU's fused attention has a slow backward pass in bfloat16.
     encoder = AutoModel.from_pretrained(folder, attn_implementation="eager", **dropouts)
     layers = encoder.config.num_hidden_layers

@@ -64,8 +64,16 @@ def test_two_demands_in_one_frame_each_keep_their_own_paraphrases(groups_of):
     assert groups_of([text for group in groups for text in group]) == set(map(frozenset, groups))
 
 
-def test_opposed_requests_name_each_other_and_no_third(annotate, summarise):
-    texts = ["Build the bypass.", "Do not build the bypass.", "Close the library."]
+@pytest.mark.parametrize(
+    "opposites",
+    [
+        ("Build the bypass.", "Do not build the bypass."),
+        ("Keep the night bus running.", "Don't keep the night bus running!"),
+        ("We should keep the night bus running.", "We shouldn't keep the night bus running."),
+    ],
+)
+def test_opposed_requests_name_each_other_and_no_third(annotate, summarise, opposites):
+    texts = [*opposites, "Close the library."]
     requests = summarise([annotate(text, [(text, "policy")], id=text) for text in texts])["requests"]
     assert {each["text"]: [requests[other]["text"] for other in each["opposes"]] for each in requests} == {
         texts[0]: [texts[1]],

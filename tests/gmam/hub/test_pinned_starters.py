@@ -35,7 +35,7 @@ def test_an_adapter_and_a_stopped_run_outlive_the_weights_of_their_starter(tiny_
     monkeypatch.setattr(starters, "STARTERS_FOLDER", shelf)
     common = {
         "train_data": tiny.corpus(),
-        "config": tiny.HEADS["biaffine", "multilingual@7bc85b4b", "general-small@a49301ac"],
+        "config": tiny.HEADS["biaffine"],
         "keep_adapter": True,
         "bf16": False,
         "max_steps": 3,

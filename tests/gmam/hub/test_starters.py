@@ -116,7 +116,7 @@ def test_the_multilingual_starter_reads_its_languages_and_flags_others(starter):
         ]
     )
     for document in known:
-        assert not document["flags"] and document["components"][0]["label"] == "policy"
+        assert not document.get("flags") and document["components"][0]["label"] == "policy"
         assert [(link["source"], link["target"], link["label"]) for link in document["relations"]] == [(1, 0, "reason")]
     assert italian["flags"] == ["other-language"]
 
