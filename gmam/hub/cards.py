@@ -9,7 +9,7 @@ from jinja2 import Environment
 
 from gmam.hub.licenses import license_metadata
 from gmam.hub.records import read_record, without_paths
-from gmam.hub.starters import STARTERS_FOLDER, starter_names
+from gmam.hub.starters import find_model, starter_names
 
 _TEMPLATE = Path(__file__).with_name("card.md.jinja")
 LEAST_TRANSFORMERS = "5.20"  # which brought `SubConfigSpec`
@@ -87,7 +87,7 @@ def write_card(
 def _corpus_of_starter(base: str) -> str | None:
     """Its data's credit passes on to what is trained from it."""
     name = base.partition("@")[0]
-    return read_record(STARTERS_FOLDER / name)["recipe"]["corpus"] if name in starter_names() else None
+    return read_record(find_model(name)).get("recipe", {}).get("corpus") if name in starter_names() else None
 
 
 def _dataset_id(name: str) -> str:

@@ -9,7 +9,7 @@ from safetensors.torch import load_file, save
 
 import gmam
 from gmam.hub.folders import open_config
-from gmam.hub.starters import STARTERS_FOLDER, find_base, pin_base, starter_names
+from gmam.hub.starters import STARTERS_FOLDER, find_base, find_model, is_pinned, pin_base, starter_names
 from tests.checks import assert_same_graph
 from tests.gmam.training.killing import train_until_killed
 from tests.stand_in_hub import Repository
@@ -46,6 +46,8 @@ def test_an_adapter_and_a_stopped_run_outlive_a_change_upstream(hub, short_run, 
 def test_a_starter_records_the_revision_that_its_bases_name_means(hub, name):
     """Loading a starter is then enough to train offline, and to open an adapter that records no revision."""
     config = open_config(STARTERS_FOLDER / name)
+    if is_pinned(config.base_model):  # it stands on another starter
+        config = open_config(find_model(config.base_model))
     upstream = hub.repositories[config.base_model] = Repository(private=False)
     upstream.commits[config.base_revision] = {"config.json": b"{}"}
     latest = upstream.commit({"config.json": b'{"changed": true}'})
