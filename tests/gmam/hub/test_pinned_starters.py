@@ -20,6 +20,7 @@ SHIPPED = [
     "general@1d6cc72a",
     "multilingual@7bc85b4b",
     "general-small@a49301ac",
+    "general-gmam@48b752db",
 ]
 TEXT = "Keep the ferry. Nurses rely on it."
 
