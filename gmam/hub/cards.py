@@ -7,6 +7,7 @@ from typing import Any
 from huggingface_hub import EvalResult, ModelCardData
 from jinja2 import Environment
 
+from datasets_scripts.corpora.general import GENERAL_CORPORA
 from gmam.hub.licenses import license_metadata
 from gmam.hub.records import read_record, without_paths
 from gmam.hub.starters import find_model, starter_names
@@ -75,7 +76,7 @@ def write_card(
         least_transformers=LEAST_TRANSFORMERS,
         config=config,
         bases=bases,
-        general_corpora={recipe.get("corpus"), *map(_corpus_of_starter, bases)} & {"general", "multilingual"},
+        general_corpora={recipe.get("corpus"), *map(_corpus_of_starter, bases)} & GENERAL_CORPORA.keys(),
         run=run,
         scores=scores,
         license=recipe.get("license_name") or recipe.get("license"),
