@@ -7,10 +7,9 @@ from typing import Any
 from huggingface_hub import EvalResult, ModelCardData
 from jinja2 import Environment
 
-from datasets_scripts.corpora.general import GENERAL_CORPORA
+from gmam.hub.credits import corpora_behind
 from gmam.hub.licenses import license_metadata
 from gmam.hub.records import read_record, without_paths
-from gmam.hub.starters import find_model, starter_names
 
 _TEMPLATE = Path(__file__).with_name("card.md.jinja")
 LEAST_TRANSFORMERS = "5.20"  # which brought `SubConfigSpec`
@@ -76,19 +75,13 @@ def write_card(
         least_transformers=LEAST_TRANSFORMERS,
         config=config,
         bases=bases,
-        general_corpora={recipe.get("corpus"), *map(_corpus_of_starter, bases)} & GENERAL_CORPORA.keys(),
+        corpora=corpora_behind(folder),
         run=run,
         scores=scores,
         license=recipe.get("license_name") or recipe.get("license"),
         max_length=max_length,
     )
     (folder / "README.md").write_text(card, encoding="utf-8")
-
-
-def _corpus_of_starter(base: str) -> str | None:
-    """Its data's credit passes on to what is trained from it."""
-    name = base.partition("@")[0]
-    return read_record(find_model(name)).get("recipe", {}).get("corpus") if name in starter_names() else None
 
 
 def _dataset_id(name: str) -> str:

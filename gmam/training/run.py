@@ -15,10 +15,11 @@ import torch
 from transformers import PrinterCallback, ProgressCallback, TrainingArguments, set_seed
 
 from gmam.hub.contents import delete_model
+from gmam.hub.credits import corpora_behind
 from gmam.hub.disk import writing_to
 from gmam.hub.folders import base_of, open_config
 from gmam.hub.records import read_record
-from gmam.hub.starters import is_pinned
+from gmam.hub.starters import find_base, is_pinned
 from gmam.prediction.stream import is_main_process, process_count
 from gmam.processes import leave_group_at_exit, on_writer
 from gmam.training.arguments import fit_schedule, make_arguments
@@ -136,6 +137,7 @@ def _run(plan: Recipe, splits: Splits, overwrite: bool, reuse: bool = False) -> 
 
     record = trainer.describe_run(splits.name) | {"recipe": describe_recipe(plan)}
     record["data"] |= {"taught_documents": splits.taught} if splits.taught else {}
+    record["data"]["earlier_corpora"] = corpora_behind(find_base(base_of(parser.config)))
     record["seconds"] = None if resume else round(time.monotonic() - started)
     checkpoints = trainer.best_checkpoints()[: plan.checkpoints_used] or [Path(resume)]  # which had no steps left
     record |= {"checkpoints": [path.name for path in checkpoints], "fingerprint": workspace.identity.fingerprint}
@@ -164,6 +166,7 @@ def _run_members(
         "recipe": describe_recipe(plan),
         "fingerprint": workspace.identity.fingerprint,
     }
+    record["data"]["earlier_corpora"] = sorted({name for folder in members for name in corpora_behind(folder)})
     with workspace.finishing() as staging:
         save_final_model(list(members), staging, plan, splits, record, arguments.device)
     if not plan.keep_checkpoints:

@@ -213,5 +213,6 @@ def test_our_licence_and_corpus_stay_off_a_users_model(short_run, corpus_file, t
 
 def test_a_card_names_a_local_base_without_its_path(tmp_path):
     config = tiny.model("biaffine", base_model=str(tmp_path / "encoder")).config
+    config.save_pretrained(tmp_path)
     write_card(tmp_path, config, 128, "team/model", None, onnx=True)
     assert "encoder" in (card := (tmp_path / "README.md").read_text()) and str(tmp_path) not in card

@@ -75,7 +75,7 @@ def test_a_finished_checkpoint_from_elsewhere_becomes_the_model(short_run, tmp_p
 @pytest.mark.parametrize("bf16", [False, True])
 def test_a_lora_run_leaves_a_whole_model_and_an_equal_adapter(settings, bf16):
     record = gmam.train(**settings | {"keep_adapter": True, "bf16": bf16, "learning_rate": 0.02, "warmup_steps": 0})
-    assert record["data"] == {"name": "custom data", "train_documents": 17, "dev_documents": 3}
+    assert record["data"] == {"name": "custom data", "train_documents": 17, "dev_documents": 3, "earlier_corpora": []}
     folder = settings["output_dir"]
     assert {path.suffix for path in folder.rglob("*") if path.is_file()} == {
         ".json",
