@@ -21,7 +21,7 @@ _SPREAD_LENGTH = 170  # characters. A long statement has paraphrases far from it
 
 _MAX_BLOCK = 5000  # statements that are all compared with each other
 _PLAIN_LENGTH = 55
-_NEGATION = re.compile(r"\b(?:do not|don['’]t|not|never|nicht)\b|^no |n['’]t\b", re.IGNORECASE)
+_REMOVABLE_NEGATION = re.compile(r"\b(?:do not|don['’]t|not|never|nicht)\b|^no |n['’]t\b", re.IGNORECASE)
 
 
 @dataclass(frozen=True, slots=True)
@@ -92,7 +92,7 @@ def _part_negations(wordings: Sequence[str], sides: np.ndarray) -> np.ndarray:
     places = {tuple(split_words(wording)): place for place, wording in enumerate(wordings)}
     parted = sides.copy()
     for place, wording in enumerate(wordings):
-        rest, count = _NEGATION.subn("", wording)
+        rest, count = _REMOVABLE_NEGATION.subn("", wording)
         plain = places.get(tuple(split_words(rest))) if count == 1 else None
         if plain is not None and sides[place] @ sides[plain] > 0:
             parted[place] = -sides[plain]

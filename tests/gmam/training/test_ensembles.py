@@ -6,6 +6,9 @@ import torch
 from transformers import AutoTokenizer
 
 import gmam
+from gmam.training.building import base_model_name
+from gmam.training.data import Splits, change_labels
+from gmam.training.ensembles import plan_members
 from gmam.training.progress import Progress
 from gmam.training.recipe import make_recipe
 from tests import tiny
@@ -114,6 +117,17 @@ def test_members_must_share_their_subwords(settings, tmp_path):
     tokenizer.save_pretrained(other)
     with pytest.raises(gmam.InputError, match="differ in subwords"):
         gmam.train(**settings | {"members": [{}, {"base_model": str(other)}]})
+
+
+def test_a_member_from_the_default_start_joins_a_plain_one_if_they_read_alike(tmp_path):
+    renames = {"claim": "policy", "premise": "fact", "supports": "reason"}  # some of the starter's own labels
+    splits = Splits("mine", change_labels(tiny.corpus(), renames, ["attacks"]), [])
+    settings = {"members": [{"base_model": None}, {}], "output_dir": tmp_path}
+    reading = {"processor": {"lower_case": False, "max_length": 512}}
+    members = plan_members(make_recipe(None, settings | reading), splits)
+    assert list(map(base_model_name, members.values())) == ["general", "facebook/bart-base"]
+    with pytest.raises(gmam.InputError, match="differ in subwords, max_length"):
+        plan_members(make_recipe(None, settings), splits)
 
 
 def test_a_flag_wins_over_a_members_own_setting(tmp_path):
