@@ -15,7 +15,7 @@ config:  # three epochs are too few to overfit in
 processor:
   max_length: 512
 training:
-  max_steps: 6000
+  max_steps: 6000  # 13,000 at this rate, with more dropout, score two points less on dev's links
   learning_rate: 1e-3
   lr_scheduler_kwargs: {num_decay_steps: 4500}
   eval_steps: 2000
