@@ -160,13 +160,14 @@ def _run_members(
         return {}
 
     records = [read_record(folder) for folder in members]
-    record = {key: records[0][key] for key in ("gmam_version", "data", "epochs")} | {
+    corpora = sorted({name for own in records for name in own["data"].get("earlier_corpora", [])})
+    record = {key: records[0][key] for key in ("gmam_version", "epochs")} | {
+        "data": records[0]["data"] | {"earlier_corpora": corpora},
         "scores": {},
         "members": [{key: own[key] for key in ("epochs", "steps", "seconds", "scores")} for own in records],
         "recipe": describe_recipe(plan),
         "fingerprint": workspace.identity.fingerprint,
     }
-    record["data"]["earlier_corpora"] = sorted({name for folder in members for name in corpora_behind(folder)})
     with workspace.finishing() as staging:
         save_final_model(list(members), staging, plan, splits, record, arguments.device)
     if not plan.keep_checkpoints:
