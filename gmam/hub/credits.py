@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
+from gmam.hub import starters
 from gmam.hub.records import read_record, read_settings
-from gmam.hub.starters import STARTERS_FOLDER, starter_names
 
 # As records name them. The name of somebody's own data is not passed on.
 _CORPORA = {"CDCP", "AAE", "gmam-general", "gmam-multilingual"}
@@ -11,9 +11,13 @@ _CORPORA = {"CDCP", "AAE", "gmam-general", "gmam-multilingual"}
 
 def corpora_behind(folder: Path) -> list[str]:
     """Empty for a plain encoder. A starter among its bases counts even where no record says so."""
-    data, settings = read_record(folder).get("data", {}), read_settings(folder)
-    found = {data.get("name"), *data.get("earlier_corpora", [])}
+    settings, found = read_settings(folder), _recorded_corpora(folder)
     for member in (settings, *(settings.get("member_changes") or [])):
-        if (base := (member.get("base_model") or "").partition("@")[0]) in starter_names():
-            found.update(corpora_behind(STARTERS_FOLDER / base))
-    return sorted(found & _CORPORA)
+        if (base := (member.get("base_model") or "").partition("@")[0]) in starters.starter_names():
+            found |= _recorded_corpora(starters.STARTERS_FOLDER / base)
+    return sorted(found)
+
+
+def _recorded_corpora(folder: Path) -> set[str]:
+    data = read_record(folder).get("data", {})
+    return _CORPORA & {data.get("name"), *data.get("earlier_corpora", [])}
