@@ -21,6 +21,11 @@ CORPORA = (*GENERAL_CORPORA, *PUBLISHED)
 SPLITS = ("train", "dev", "test")
 
 
+def corpus_title(name: str) -> str:
+    """What a model's record and card call the corpus."""
+    return PUBLISHED[name].title if name in PUBLISHED else f"gmam-{name}"
+
+
 def read_corpus(name: str, source: str | Path | None = None) -> dict[str, list[Document]]:
     """Return train, dev and test, each sorted by id.
 

@@ -2,11 +2,11 @@
 
 from pathlib import Path
 
+from datasets_scripts.corpora.loading import CORPORA, corpus_title
 from gmam.hub import starters
 from gmam.hub.records import read_record, read_settings
 
-# As records name them. The name of somebody's own data is not passed on.
-_CORPORA = {"CDCP", "AAE", "gmam-general", "gmam-multilingual"}
+_PUBLIC = set(map(corpus_title, CORPORA))  # the name of somebody's own data is not passed on
 
 
 def corpora_behind(folder: Path) -> list[str]:
@@ -20,4 +20,4 @@ def corpora_behind(folder: Path) -> list[str]:
 
 def _recorded_corpora(folder: Path) -> set[str]:
     data = read_record(folder).get("data", {})
-    return _CORPORA & {data.get("name"), *data.get("earlier_corpora", [])}
+    return _PUBLIC & {data.get("name"), *data.get("earlier_corpora", [])}

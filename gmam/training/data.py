@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from datasets_scripts.corpora import read_corpus
 from datasets_scripts.corpora.dev_split import split_off_dev
-from datasets_scripts.corpora.loading import PUBLISHED
+from datasets_scripts.corpora.loading import corpus_title
 from datasets_scripts.reading import ReadOptions, read_documents
 from gmam.training.recipe import Recipe, refuse_unknown
 from processing.documents import Document, InputError, make_document
@@ -36,7 +36,7 @@ def load_splits(recipe: Recipe, train_data: Data | None = None, eval_data: Data 
         train = read_data(train_data, recipe)
     elif recipe.corpus:
         corpus = read_corpus(recipe.corpus)
-        name = PUBLISHED[recipe.corpus].title if recipe.corpus in PUBLISHED else f"gmam-{recipe.corpus}"
+        name = corpus_title(recipe.corpus)
         train = corpus["train"]
         if recipe.max_train_documents is None and dev is None:
             dev = corpus["dev"]
